@@ -3,6 +3,7 @@ include(Backend)
 # All that a learner needs, which is everything but the tests.
 add_custom_target(course ALL)
 
+add_subdirectory(support)
 add_subdirectory(emulator)
 add_subdirectory(numerics)
 add_subdirectory(plotting)

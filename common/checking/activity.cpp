@@ -95,7 +95,7 @@ void Activity::expect_finished() const {
   if constexpr (on_emulator) {
     for (const Operation& operation : operations) {
       if (!emulator::host_has_waited_for(operation)) {
-        diagnostics::report({.kind = "missing-sync",
+        diagnostics::report({.kind = diagnostics::Kind::missing_sync,
                              .where = diagnostics::locate(operation.issued_at),
                              .message = "nothing waits for " + operation.name,
                              .advice = "The call only queues the work. Wait for its stream before "

@@ -74,7 +74,7 @@ void expect_few_exposed(const Activity& activity, const std::vector<Operation>& 
   }
   if (!exposed.empty() && exposed.size() >= hidden) {
     diagnostics::report(
-        {.kind = "no-overlap",
+        {.kind = diagnostics::Kind::no_overlap,
          .where = diagnostics::locate(exposed.front().issued_at),
          .message = "the GPU has nothing to compute during this exchange",
          .advice = "An overlapped half-sweep already leaves the ghost cells fresh."});
@@ -92,7 +92,7 @@ void expect_concurrent(const Operation& a, const std::string& a_is, const Operat
       return;
     }
     diagnostics::Diagnostic diagnostic{
-        .kind = "no-overlap",
+        .kind = diagnostics::Kind::no_overlap,
         .where = reason->where,
         .message = reason->message,
         .advice =

@@ -28,22 +28,23 @@ void set_alarm(double seconds) {
   setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
-std::string describe_fatal(const std::string& kind) {
-  if (kind == "timeout") {
+std::string describe_fatal(const diagnostics::KindName& kind) {
+  if (kind == diagnostics::Kind::timeout) {
     return "the code did not finish in time";
   }
-  if (kind == "mpi-deadlock") {
+  if (kind == diagnostics::Kind::mpi_deadlock) {
     return "the ranks are in a deadlock";
   }
-  return kind == "crash" ? "the code crashed" : "the run stopped at a fault";
+  return kind == diagnostics::Kind::crash ? "the code crashed" : "the run stopped at a fault";
 }
 
 /// Adds what the MPI layer cannot know: how a checker uses its ranks.
 diagnostics::Diagnostic with_context(diagnostics::Diagnostic diagnostic) {
-  if (diagnostic.kind == "mpi-deadlock") {
+  if (diagnostic.kind == diagnostics::Kind::mpi_deadlock) {
     diagnostic.advice += " A rank that is not listed has already returned from your function.";
   }
-  if (diagnostic.kind == "mpi-deadlock" || diagnostic.kind == "mpi-error") {
+  if (diagnostic.kind == diagnostics::Kind::mpi_deadlock ||
+      diagnostic.kind == diagnostics::Kind::mpi_error) {
     diagnostic.advice +=
         " Use the communicator that you are given: MPI_COMM_WORLD may have more ranks, and numbers "
         "them in another order.";
@@ -147,7 +148,7 @@ std::optional<std::string> Runner::attempt(const std::function<void()>& body) {
     const bool in_course = gpu == nullptr || diagnostics::is_foreign(gpu->file);
     const bool is_explained = diagnostics::error_count() != errors;
     if (!in_course && !is_explained) {
-      report_.diagnostic(verdict_.task, {.kind = "hip-error",
+      report_.diagnostic(verdict_.task, {.kind = diagnostics::Kind::hip_error,
                                          .where = {gpu->file, gpu->line},
                                          .message = error.what(),
                                          .advice = "A kernel's fault shows at the next HIP call, "

@@ -1,13 +1,12 @@
 # The `lab` command, and the build's tool that makes skeletons. Neither links MPI or a GPU runtime.
 
-add_library(stencil_regions STATIC base/files.cpp base/interrupt.cpp base/text.cpp source/regions.cpp)
-target_link_libraries(stencil_regions PUBLIC stencil_options PRIVATE stencil_quick_build)
+add_library(stencil_regions STATIC source/regions.cpp)
+target_link_libraries(stencil_regions PUBLIC stencil_support PRIVATE stencil_quick_build)
 
 add_executable(make-skeleton make_skeleton.cpp)
 target_link_libraries(make-skeleton PRIVATE stencil_regions stencil_quick_build)
 
 add_library(stencil_lab STATIC
-  base/console.cpp base/keeper.cpp base/limits.cpp base/location.cpp base/process.cpp
   bench/ladder.cpp bench/measure.cpp bench/tables.cpp commands/bench.cpp
   building/builder.cpp building/compiler_output.cpp
   commands/check.cpp commands/display.cpp commands/doctor.cpp commands/edit.cpp commands/run.cpp
@@ -17,7 +16,7 @@ add_library(stencil_lab STATIC
   commands/grade.cpp grading/formats.cpp grading/grader.cpp grading/marking.cpp grading/reports.cpp
   grading/submission.cpp
   judging/checker.cpp judging/formats.cpp judging/judge.cpp judging/report.cpp judging/sanitizer.cpp
-  source/functions.cpp source/snapshot.cpp source/tasks.cpp)
+  source/functions.cpp source/location.cpp source/snapshot.cpp source/tasks.cpp)
 # It opens the namespace `performance`, whose names would clash with those of other sources.
 set_source_files_properties(bench/tables.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(stencil_lab

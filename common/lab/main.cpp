@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <functional>
 
-#include "lab/base/console.hpp"
-#include "lab/base/interrupt.hpp"
 #include "lab/commands/bench.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/commands/grade.hpp"
 #include "lab/commands/init.hpp"
 #include "plotting/picture.hpp"
+#include "support/console.hpp"
+#include "support/interrupt.hpp"
 
 namespace stencil::lab {
 namespace {
@@ -251,6 +251,7 @@ class CommandLine {
 }  // namespace stencil::lab
 
 int main(int argc, char** argv) {
+  using namespace stencil;
   using namespace stencil::lab;
   defer_interrupts();
   int status = static_cast<int>(Exit::environment);

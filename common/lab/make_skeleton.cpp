@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <exception>
 
-#include "lab/base/files.hpp"
 #include "lab/source/regions.hpp"
+#include "support/files.hpp"
 
 int main(int argc, char** argv) try {
   using namespace stencil::lab;

@@ -41,8 +41,8 @@ TaskResult read_task(const json& task) {
                     task.at("message"), task.at("figure"),
                     task.at("fatal")};
   for (const json& diagnostic : task.at("diagnostics")) {
-    result.diagnostics.push_back(
-        {.kind = diagnostic.at("kind"), .where = {diagnostic.at("file"), diagnostic.at("line")}});
+    result.diagnostics.push_back({.kind = diagnostic.at("kind").get<std::string>(),
+                                  .where = {diagnostic.at("file"), diagnostic.at("line")}});
   }
   EXPECT_EQ(task.at("failure").get<std::string>().empty(), is_done(result.verdict));
   return result;

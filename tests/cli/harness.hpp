@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/process.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/workspace.hpp"
 #include "lab/judging/result.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 

@@ -4,9 +4,9 @@
 
 #include <stdexcept>
 
-#include "lab/base/process.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/formats.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lessons {
 namespace {
@@ -19,11 +19,11 @@ lab::Lesson copy_lesson(const lab::Tree& tree, const std::string& name, const fs
   fs::create_directories(folder);
   for (const auto& entry : fs::directory_iterator(tree.course / "lessons" / name)) {
     if (entry.is_regular_file()) {
-      lab::write_file(folder / entry.path().filename(), lab::read_file(entry.path()));
+      write_file(folder / entry.path().filename(), read_file(entry.path()));
     }
   }
   lab::Lesson lesson = lab::read_lesson(folder);
-  lab::write_file(lesson.exercise, tree.skeleton(lesson));
+  write_file(lesson.exercise, tree.skeleton(lesson));
   return lesson;
 }
 
@@ -31,8 +31,8 @@ Finding read_finding(const json& diagnostic, const fs::path& exercise) {
   Finding finding{diagnostic.at("kind"), diagnostic.at("severity") == "error"};
   std::error_code no_such_file;
   if (fs::equivalent(diagnostic.at("file").get<std::string>(), exercise, no_such_file)) {
-    const std::string answer = lab::read_file(exercise);
-    finding.line = lab::split_lines(answer).at(diagnostic.at("line").get<int>() - 1);
+    const std::string answer = read_file(exercise);
+    finding.line = split_lines(answer).at(diagnostic.at("line").get<int>() - 1);
   }
   return finding;
 }
@@ -55,25 +55,24 @@ Desk::Desk(lab::Tree tree, const std::string& lesson)
       lesson_(copy_lesson(tree_, lesson, folder_.path())) {}
 
 std::string Desk::solution() const {
-  return lab::read_file(tree_.course / "solutions" / lesson_.name / lesson_.exercise.filename());
+  return read_file(tree_.course / "solutions" / lesson_.name / lesson_.exercise.filename());
 }
 
 void Desk::write(const std::string& answer) const {
-  lab::write_file(lesson_.exercise, answer);
+  write_file(lesson_.exercise, answer);
 }
 
 Check Desk::check(const std::vector<std::string>& options) const {
   const fs::path results = folder_.path() / "results.json";
   fs::remove(results);
-  lab::Command command{.words = {tree_.built("bin/lab"), "check", lesson_.name, "--backend",
-                                 tree_.backend, "--json", results},
-                       .folder = folder_.path()};
-  const lab::Captured run = lab::capture(command.add(options));
+  Command command{.words = {tree_.built("bin/lab"), "check", lesson_.name, "--backend",
+                            tree_.backend, "--json", results},
+                  .folder = folder_.path()};
+  const Captured run = capture(command.add(options));
   if (run.ending->signal != 0 || run.ending->status > 1) {
     throw std::runtime_error("lab ended with " + run.ending->describe() + "\n" + run.output);
   }
-  const json backend =
-      json::parse(lab::read_file(results)).at("lessons").at(0).at("backends").at(0);
+  const json backend = json::parse(read_file(results)).at("lessons").at(0).at("backends").at(0);
   Check check{run.ending->status, run.output, backend.at("built"),
               !backend.at("build_diagnostics").empty()};
   for (const json& task : backend.at("tasks")) {

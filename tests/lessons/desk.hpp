@@ -54,7 +54,7 @@ class Desk {
 
  private:
   lab::Tree tree_;
-  lab::TemporaryFolder folder_;
+  TemporaryFolder folder_;
   lab::Lesson lesson_;
 };
 

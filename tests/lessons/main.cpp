@@ -6,16 +6,15 @@
 #include <stdexcept>
 
 #include "desk.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/formats.hpp"
 #include "pages/page.hpp"
+#include "support/text.hpp"
 #include "variant.hpp"
 
 namespace stencil::lessons {
 namespace {
 
 namespace fs = std::filesystem;
-using lab::contains;
 
 /// Seconds for a case. A busy machine must not turn a right answer into a time-out.
 constexpr const char* patient = "120";
@@ -28,7 +27,7 @@ void require(bool holds, const std::string& otherwise) {
 
 /// Shows what a learner would read of the answer `name`, and holds the pages that quote it to that.
 void show(const Desk& desk, const std::string& name, const Check& check) {
-  std::cout << lab::indent(check.shown, "    ");
+  std::cout << indent(check.shown, "    ");
   if (!desk.tree().is_emulator()) {
     return;
   }
@@ -41,7 +40,7 @@ void show(const Desk& desk, const std::string& name, const Check& check) {
       }
     }
   }
-  require(complaints.empty(), lab::join(complaints, "\n"));
+  require(complaints.empty(), join(complaints, "\n"));
 }
 
 /// Checks `tasks` of the answer `name`, and returns a judgement for each.
@@ -120,7 +119,7 @@ void prove_refused(const Desk& desk, const std::string& name, const Variant& var
            std::ranges::all_of(variant.messages,
                                [&](const std::string& message) { return contains(line, message); });
   };
-  require(std::ranges::any_of(lab::split_lines(check.shown), is_it),
+  require(std::ranges::any_of(split_lines(check.shown), is_it),
           "there is no such error at '" + fragment + "'");
 }
 

@@ -5,14 +5,12 @@
 #include <span>
 #include <stdexcept>
 
-#include "lab/base/files.hpp"
-#include "lab/base/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lessons {
 namespace {
 
-using lab::contains;
-using lab::trim;
 using Lines = std::span<const std::string_view>;
 
 constexpr std::string_view hunk_start = "@@";
@@ -47,7 +45,7 @@ void read_field(Variant& variant, std::string_view line) {
 std::string without_skeleton_lines(const std::string& solution) {
   std::string result;
   bool in_skeleton = false;
-  for (const std::string_view line : lab::split_lines(solution)) {
+  for (const std::string_view line : split_lines(solution)) {
     in_skeleton = in_skeleton && trim(line) != "// END";
     result += in_skeleton ? "" : std::string(line) + "\n";
     in_skeleton = in_skeleton || trim(line) == "// SKELETON";
@@ -93,7 +91,7 @@ std::string apply_hunk(Lines hunk, const std::string& source) {
   if (hunk.empty() || !std::ranges::all_of(hunk, is_change)) {
     throw std::runtime_error("after @@ come lines that start with a space, + or -");
   }
-  const std::vector<std::string_view> lines = lab::split_lines(source);
+  const std::vector<std::string_view> lines = split_lines(source);
   std::vector<std::string> results;
   for (std::size_t first = 0; first < lines.size(); ++first) {
     if (const auto rest = apply_at_start(hunk, Lines(lines).subspan(first))) {
@@ -102,7 +100,7 @@ std::string apply_hunk(Lines hunk, const std::string& source) {
   }
   if (results.size() != 1) {
     throw std::runtime_error("the change that starts with '" + std::string(hunk.front()) +
-                             "' fits the solution in " + lab::counted(results.size(), "place"));
+                             "' fits the solution in " + counted(results.size(), "place"));
   }
   return results.front();
 }
@@ -110,8 +108,8 @@ std::string apply_hunk(Lines hunk, const std::string& source) {
 }  // namespace
 
 Variant read_variant(const std::filesystem::path& file, const std::string& solution) {
-  const std::string text = lab::read_file(file);
-  const std::vector<std::string_view> lines = lab::split_lines(text);
+  const std::string text = read_file(file);
+  const std::vector<std::string_view> lines = split_lines(text);
   const std::string original = without_skeleton_lines(solution);
   Variant variant{.source = original};
   auto next = std::ranges::find(lines, hunk_start);

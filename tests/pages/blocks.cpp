@@ -1,6 +1,6 @@
 #include "checks.hpp"
-#include "lab/base/process.hpp"
-#include "lab/base/text.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::pages {
 namespace {
@@ -26,22 +26,21 @@ class Workspace {
   }
 
   std::optional<std::string> read(const std::string& name) const {
-    return lab::read_if_present((name.starts_with("lessons/") ? folder_.path() : tree_.course) /
-                                name);
+    return read_if_present((name.starts_with("lessons/") ? folder_.path() : tree_.course) / name);
   }
 
   void write(const fs::path& name, std::string_view text) const {
-    lab::write_file(folder_.path() / name, text);
+    write_file(folder_.path() / name, text);
   }
 
-  lab::Captured run(std::vector<std::string> words) const {
+  Captured run(std::vector<std::string> words) const {
     words.at(0) = tree_.built(fs::path("bin") / words.at(0));
-    return lab::capture({.words = words, .folder = folder_.path()});
+    return capture({.words = words, .folder = folder_.path()});
   }
 
  private:
   lab::Tree tree_;
-  lab::TemporaryFolder folder_;
+  TemporaryFolder folder_;
 };
 
 /// Whether a lesson's test makes the check that `source` names.
@@ -57,10 +56,10 @@ Complaints check_file(const Block& block, const Workspace& workspace) {
 }
 
 Complaints check_command(const Block& block, const Workspace& workspace) {
-  const std::string output = workspace.run(lab::split_words(block.source)).output;
+  const std::string output = workspace.run(split_words(block.source)).output;
   Complaints complaints = compare(block, output);
   for (std::string& complaint : complaints) {
-    complaint += ", which prints:\n" + lab::indent(output, "    ");
+    complaint += ", which prints:\n" + indent(output, "    ");
   }
   return complaints;
 }
@@ -75,10 +74,10 @@ Complaints check_examples(const std::vector<Block>& examples, const Workspace& w
   for (const Block& block : examples) {
     program += "namespace example" + std::to_string(++number) + " {\n#line " +
                std::to_string(block.line + 1) + " \"" + block.page + "\"\n" +
-               lab::join(block.lines, "\n") + "\n}\n";
+               join(block.lines, "\n") + "\n}\n";
   }
   workspace.write("examples.hip", program);
-  const lab::Captured run = workspace.run({"lab", "exec", "examples.hip"});
+  const Captured run = workspace.run({"lab", "exec", "examples.hip"});
   return run.succeeded() ? Complaints{} : Complaints{"an example does not compile:\n" + run.output};
 }
 

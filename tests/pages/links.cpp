@@ -3,7 +3,7 @@
 #include <set>
 
 #include "checks.hpp"
-#include "lab/base/text.hpp"
+#include "support/text.hpp"
 
 namespace stencil::pages {
 namespace {
@@ -24,7 +24,7 @@ std::vector<std::string> between(std::string_view text, std::string_view opening
 }
 
 bool is_remote(std::string_view link) {
-  return lab::contains(link, "://") || link.starts_with("//");
+  return contains(link, "://") || link.starts_with("//");
 }
 
 /// Adds a complaint, made at `place`, unless the relative `link` in `page` leads somewhere.
@@ -52,7 +52,7 @@ std::set<std::string> heading_anchors(const Page& page) {
       continue;
     }
     std::string anchor;
-    for (const unsigned char c : lab::trim(std::string_view(line).substr(line.find(' ') + 1))) {
+    for (const unsigned char c : trim(std::string_view(line).substr(line.find(' ') + 1))) {
       if (std::isalnum(c) != 0 || c == ' ' || c == '-' || c == '_') {
         anchor += c == ' ' ? '-' : static_cast<char>(std::tolower(c));
       }
@@ -98,11 +98,11 @@ Complaints check_links(const fs::path& course, const std::vector<Page>& pages) {
 }
 
 Complaints check_site(const fs::path& site) {
-  std::map<fs::path, std::string> files{{"index.html", lab::read_file(site / "index.html")}};
+  std::map<fs::path, std::string> files{{"index.html", read_file(site / "index.html")}};
   Anchors anchors;
   for (const auto& entry : fs::directory_iterator(site)) {
     if (const fs::path name = entry.path().filename(); name.extension() == ".html") {
-      files[name] = lab::read_file(entry.path());
+      files[name] = read_file(entry.path());
       const std::vector<std::string> ids = between(files[name], " id=\"", '"');
       const std::vector<std::string> names = between(files[name], " name=\"", '"');
       anchors[name].insert(ids.begin(), ids.end());

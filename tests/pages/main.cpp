@@ -12,7 +12,7 @@ Complaints check_pages(const fs::path& tree_root, const std::vector<fs::path>& n
   const lab::Tree tree = lab::read_tree(fs::canonical(tree_root));
   std::vector<Page> pages = names.empty() ? read_pages(tree.course) : std::vector<Page>{};
   for (const fs::path& name : names) {
-    pages.push_back(parse_page(name, lab::read_file(tree.course / name)));
+    pages.push_back(parse_page(name, read_file(tree.course / name)));
   }
   Complaints complaints = check_links(tree.course, pages);
   append(complaints, check_blocks(tree, pages));

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "lab/base/files.hpp"
-#include "lab/base/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace stencil::pages {
 namespace {
@@ -13,14 +13,14 @@ constexpr std::size_t nowhere = std::string_view::npos;
 constexpr std::string_view gap = "...";
 
 Block open_block(const fs::path& page, std::string_view language, std::string_view before) {
-  Block block{.page = page, .language = std::string(lab::trim(language))};
+  Block block{.page = page, .language = std::string(trim(language))};
   if (before.starts_with("<!--") && before.ends_with("-->")) {
     const std::string_view comment = before.substr(4, before.size() - 7);
     const std::size_t colon = comment.find(':');
-    block.kind = lab::trim(comment.substr(0, colon));
-    block.source = colon == nowhere ? "" : lab::trim(comment.substr(colon + 1));
+    block.kind = trim(comment.substr(0, colon));
+    block.source = colon == nowhere ? "" : trim(comment.substr(colon + 1));
   }
-  if (block.kind == "check" && !lab::contains(block.source, "/")) {
+  if (block.kind == "check" && !contains(block.source, "/")) {
     block.source = page.parent_path().filename() / block.source;
   }
   return block;
@@ -41,11 +41,11 @@ bool fits(std::string_view pattern, std::string_view line) {
   if (start == nowhere) {
     return pattern == line;
   }
-  if (!line.starts_with(lab::trim(pattern.substr(0, start)))) {
+  if (!line.starts_with(trim(pattern.substr(0, start)))) {
     return false;
   }
-  const std::string_view rest = lab::trim(pattern.substr(start + gap.size()));
-  for (std::size_t at = lab::trim(pattern.substr(0, start)).size(); at <= line.size(); ++at) {
+  const std::string_view rest = trim(pattern.substr(start + gap.size()));
+  for (std::size_t at = trim(pattern.substr(0, start)).size(); at <= line.size(); ++at) {
     if (fits(rest, line.substr(at))) {
       return true;
     }
@@ -81,8 +81,8 @@ Page parse_page(const fs::path& name, std::string_view text) {
   Page page{name};
   std::string_view fence;
   std::string_view before;
-  for (const std::string_view whole : lab::split_lines(text)) {
-    const std::string_view line = lab::trim(whole);
+  for (const std::string_view whole : split_lines(text)) {
+    const std::string_view line = trim(whole);
     const bool is_prose = fence.empty() && !line.starts_with("```");
     page.prose.emplace_back(is_prose ? whole : "");
     if (is_prose) {
@@ -114,14 +114,14 @@ std::vector<Page> read_pages(const fs::path& course) {
   std::vector<Page> pages;
   pages.reserve(names.size());
   for (const fs::path& name : names) {
-    pages.push_back(parse_page(name, lab::read_file(course / name)));
+    pages.push_back(parse_page(name, read_file(course / name)));
   }
   return pages;
 }
 
 Complaints compare(const Block& block, std::string_view original) {
   std::vector<std::string> lines;
-  for (const std::string_view line : lab::split_lines(original)) {
+  for (const std::string_view line : split_lines(original)) {
     lines.push_back(without_spacing(line));
   }
   Places places(lines.size() + 1, true);

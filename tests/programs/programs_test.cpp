@@ -9,8 +9,8 @@
 #include <cstring>
 #include <numbers>
 
-#include "lab/base/text.hpp"
 #include "lab/course/launcher.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "emulator/diagnostics/kinds.hpp"
+
 namespace stencil::diagnostics {
 
 /// A line of the code under test. `file` is empty when there is none to name.
@@ -30,8 +32,6 @@ Location locate(const CallStack& stack);
 /// fault inside a supplied function is then shown at the call that a learner can change.
 void prefer_file(const std::string& name);
 
-enum class Severity { warning, error };
-
 /// A second place that takes part in a fault.
 struct Note {
   Location where;
@@ -40,8 +40,8 @@ struct Note {
 
 /// One finding, printed in the compiler's form.
 struct Diagnostic {
-  Severity severity = Severity::error;
-  std::string kind;  ///< Such as "race"; printed in brackets.
+  Severity severity = Severity::error;  ///< report() lowers it to that of the kind.
+  KindName kind;                        ///< Such as Kind::race; printed in brackets.
   Location where;
   std::string message;
   std::vector<Note> notes;
@@ -49,7 +49,7 @@ struct Diagnostic {
 };
 
 /// Passes `diagnostic` to the sink, unless its kind was already reported for that line.
-void report(const Diagnostic& diagnostic);
+void report(const Diagnostic& finding);
 
 /// Reports a fault after which the program cannot go on, and ends the process with status 1.
 [[noreturn]] void report_fatal(const Diagnostic& diagnostic);

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -83,7 +84,13 @@ std::string indented(std::string_view text) {
 
 }  // namespace
 
-void report(const Diagnostic& diagnostic) {
+void report(const Diagnostic& finding) {
+  Diagnostic diagnostic = finding;
+  const auto* const known =
+      std::ranges::find(all_kinds, std::string_view(finding.kind), &KindInfo::name);
+  if (known != all_kinds.end()) {
+    diagnostic.severity = std::min(finding.severity, known->severity);
+  }
   if (diagnostic.severity == Severity::error) {
     ++reports.errors;
   }

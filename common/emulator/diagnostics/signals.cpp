@@ -119,7 +119,7 @@ void report_when_interrupted() {
                       "Check that each loop around this line moves towards its end, and that "
                       "whatever it waits for can happen."}
               : cause_of_crash(landmarks);
-  report_fatal({.kind = timeout ? "timeout" : "crash",
+  report_fatal({.kind = timeout ? Kind::timeout : Kind::crash,
                 .where = finder.locate(interruption.return_addresses),
                 .message = cause.message,
                 .advice = cause.advice});

@@ -69,7 +69,7 @@ void report_overlaps(const Message& message) {
         message.access == MessageAccess::send && earlier.access == MessageAccess::send;
     if (!both_send && overlap(message.extents, earlier.extents)) {
       diagnostics::report(
-          {.kind = "mpi-buffer-in-use",
+          {.kind = diagnostics::Kind::mpi_buffer_in_use,
            .where = locate(message.started_at),
            .message = message.call + " uses memory that an unfinished " + earlier.call + " holds",
            .notes = {{locate(earlier.started_at), "that message starts here"}},
@@ -97,7 +97,7 @@ void end_message(std::uint64_t message) {
   const Message ended = std::move(messages.extract(message).mapped());
   if (ended.access == MessageAccess::send && checksum_of(ended.extents) != ended.checksum) {
     diagnostics::report(
-        {.kind = "mpi-buffer-in-use",
+        {.kind = diagnostics::Kind::mpi_buffer_in_use,
          .where = locate(ended.started_at),
          .message = "the buffer of this " + ended.call + " changes before the send completes",
          .advice =

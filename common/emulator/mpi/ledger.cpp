@@ -153,7 +153,7 @@ void report_open_requests() {
   for (Request* request : ledger().requests()) {
     if (request->owner == Request::Owner::program && request->state != Request::State::inactive) {
       diagnostics::report(
-          {.kind = "mpi-request-leak",
+          {.kind = diagnostics::Kind::mpi_request_leak,
            .where = diagnostics::locate(request->made_at),
            .message = rank_name(*request) + " never completes this " + describe(*request),
            .advice = "Every request needs an MPI_Wait or an MPI_Waitall, a send's too: until then "

@@ -75,7 +75,7 @@ diagnostics::Diagnostic describe(std::span<const Snapshot> ranks,
   const bool polling = std::ranges::any_of(ranks, &Snapshot::polling);
   diagnostics::Diagnostic deadlock{
       .severity = polling ? diagnostics::Severity::warning : diagnostics::Severity::error,
-      .kind = "mpi-deadlock",
+      .kind = diagnostics::Kind::mpi_deadlock,
       .where = headline.where,
       .message = headline.message + (polling ? ", and no rank can go on unless one stops polling"
                                              : ", and no rank can go on"),

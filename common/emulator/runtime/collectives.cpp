@@ -20,7 +20,7 @@ Scheduler& scheduler = the<Scheduler>();
 Counters& counters = the<RunningLaunch>().operation.counters;
 
 [[noreturn, gnu::noinline]] void reject_host_call() {
-  give_up({.kind = "wrong-memory-space",
+  give_up({.kind = Kind::wrong_memory_space,
            .where = here(),
            .message = "the host calls a function that exists only on the device",
            .advice = "Barriers, shuffles, votes and atomics belong in a kernel."});
@@ -53,7 +53,7 @@ void warn_of_inactive_lane(int source, const SourceLine& where) {
   static std::pair<std::uint64_t, int> last_warning;
   const std::pair warning(the<RunningLaunch>().number, where.line);
   if (watching && std::exchange(last_warning, warning) != warning) {
-    warn({.kind = "inactive-lane",
+    warn({.kind = Kind::inactive_lane,
           .where = here(),
           .message = fmt::format("{} shuffles from lane {}, which does not take part",
                                  thread_name(scheduler.thread(), scheduler.block()), source),

@@ -82,7 +82,7 @@ void Scheduler::check_barrier(int waiting) const {
     return waits(thread) && !is_same_line(thread.waits_at, first->waits_at);
   });
   if (stray != all.end()) {
-    complain({.kind = "divergent-barrier",
+    complain({.kind = Kind::divergent_barrier,
               .where = location(first->waits_at),
               .message = fmt::format("{} waits at this barrier while {} waits at another",
                                      thread_name(first - all.begin(), block_),
@@ -91,7 +91,7 @@ void Scheduler::check_barrier(int waiting) const {
               .advice = "All threads of a block must reach the same __syncthreads(). Move it out "
                         "of each branch or loop whose condition differs between them."});
   } else if (waiting != std::ssize(all)) {
-    warn({.kind = "exit-before-barrier",
+    warn({.kind = Kind::exit_before_barrier,
           .where = location(first->waits_at),
           .message =
               fmt::format("{} has returned without reaching this barrier",

@@ -13,7 +13,7 @@ constexpr std::size_t guard_bytes = 65536;
 void require(bool succeeded) {
   if (!succeeded) {
     give_up(
-        {.kind = "out-of-memory",
+        {.kind = Kind::out_of_memory,
          .message = "the emulator cannot reserve 1 GiB of address space for its threads' stacks",
          .advice = "Raise the limit on virtual memory (ulimit -v)."});
   }

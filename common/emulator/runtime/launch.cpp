@@ -38,7 +38,7 @@ std::string text(dim3 size) {
 }
 
 Diagnostic bad_launch(std::string message, std::string advice) {
-  return {.kind = "bad-launch", .message = std::move(message), .advice = std::move(advice)};
+  return {.kind = Kind::bad_launch, .message = std::move(message), .advice = std::move(advice)};
 }
 
 std::optional<Diagnostic> find_fault(const Kernel& kernel, const Configuration& launch) {

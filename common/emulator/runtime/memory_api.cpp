@@ -25,7 +25,7 @@ hipError_t allocate(const Call& call, void** pointer, std::size_t bytes, Space s
   if (const Region* const region = allocator.allocate(bytes, space, call)) {
     return answer(pointer, reinterpret_cast<void*>(region->start));
   }
-  warn({.kind = "out-of-memory",
+  warn({.kind = Kind::out_of_memory,
         .where = here(),
         .message =
             fmt::format("{} asks for {} bytes, and {} of the emulator's {} MiB are free", call.name,
@@ -54,7 +54,7 @@ hipError_t release(const Call& call, void* pointer, bool pinned) {
   if (region == nullptr || region->origin != Origin::allocated ||
       (region->space == Space::pinned) != pinned) {
     return fail(hipErrorInvalidValue,
-                {.kind = "wrong-memory-space",
+                {.kind = Kind::wrong_memory_space,
                  .message = fmt::format("{} is given memory that {} did not allocate", call.name,
                                         pinned ? "hipHostMalloc" : "hipMalloc"),
                  .notes = region != nullptr ? origin_notes(*region) : Diagnostic().notes,
@@ -64,7 +64,7 @@ hipError_t release(const Call& call, void* pointer, bool pinned) {
   if (region->freed) {
     return fail(
         hipErrorInvalidValue,
-        {.kind = "use-after-free",
+        {.kind = Kind::use_after_free,
          .message = fmt::format("{} frees {} a second time", call.name, region_name(*region)),
          .notes = origin_notes(*region),
          .advice = "Free each allocation once. After a swap or a copy of pointers, two of "
@@ -72,7 +72,7 @@ hipError_t release(const Call& call, void* pointer, bool pinned) {
   }
   if (region->start != address_of(pointer)) {
     return fail(hipErrorInvalidValue,
-                {.kind = "out-of-bounds",
+                {.kind = Kind::out_of_bounds,
                  .message = fmt::format("{} is given the address of {}, not its start", call.name,
                                         element_name(*region, address_of(pointer), 0)),
                  .notes = origin_notes(*region),

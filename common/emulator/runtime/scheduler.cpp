@@ -95,7 +95,7 @@ void Scheduler::work() {
   }
   const auto& self = the<Scheduler>();
   give_up(
-      {.kind = "crash",
+      {.kind = Kind::crash,
        .where = diagnostics::locate(the<RunningLaunch>().operation.issued_at),
        .message = fmt::format("{} of the kernel {} throws an exception{}",
                               thread_name(self.thread(), self.block_), self.kernel_->name, what),

@@ -64,7 +64,7 @@ void name_next_call(const std::string& name) {
 Call::Call(const char* function) : name(function) {
   static const std::thread::id host_thread = std::this_thread::get_id();
   if (std::this_thread::get_id() != host_thread || actor == Actor::kernel) {
-    give_up({.kind = "unsupported",
+    give_up({.kind = Kind::unsupported,
              .where = here(),
              .message = fmt::format("{} comes from {}", name,
                                     actor == Actor::kernel ? "a kernel" : "a second thread"),
@@ -93,9 +93,8 @@ void give_up(const Diagnostic& diagnostic) {
   diagnostics::report_fatal(diagnostic);
 }
 
-void warn(Diagnostic diagnostic) {
+void warn(const Diagnostic& diagnostic) {
   if (watching) {
-    diagnostic.severity = diagnostics::Severity::warning;
     complain(diagnostic);
   }
 }

@@ -11,6 +11,7 @@ namespace hip_emulator {
 namespace diagnostics = stencil::diagnostics;
 using diagnostics::CallStack;
 using diagnostics::Diagnostic;
+using diagnostics::Kind;
 
 /// Returns the one `T` of the process. It is never destroyed, since the destructors of a program's
 /// own globals may still call HIP.
@@ -43,7 +44,7 @@ void complain(const Diagnostic& diagnostic);
 [[noreturn]] void give_up(const Diagnostic& diagnostic);
 
 /// Reports a warning, in watched runs only.
-void warn(Diagnostic diagnostic);
+void warn(const Diagnostic& diagnostic);
 
 /// Keeps `error` for hipGetLastError and returns it.
 hipError_t fail(hipError_t error);

@@ -192,7 +192,7 @@ hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start_handle,
   }
   if (!timeline.has_finished(*start->recorded) || !timeline.has_finished(*stop->recorded)) {
     if (watching) {
-      complain({.kind = "missing-sync",
+      complain({.kind = Kind::missing_sync,
                 .where = here(),
                 .message = "hipEventElapsedTime reads an event that the host has not waited for",
                 .advice = "hipEventRecord only queues the event, which gets its time when the "

@@ -34,7 +34,7 @@ hipError_t check_side(const Call& call, const Rows& rows, const Region* region, 
   if (on_device && (*on_device ? region == nullptr : is_in(region, Space::device))) {
     return fail(
         hipErrorInvalidValue,
-        {.kind = "wrong-memory-space",
+        {.kind = Kind::wrong_memory_space,
          .message = fmt::format("{} expects its {} in {} memory, but it lies in {} memory",
                                 call.name, writes ? "destination" : "source",
                                 *on_device ? "device" : "host", *on_device ? "host" : "device"),
@@ -66,7 +66,7 @@ Operation::Kind copy_kind(const Region* target, const Region* source) {
 }
 
 void warn_of_pageable_copy(const Call& call) {
-  warn({.kind = "pageable-copy",
+  warn({.kind = Kind::pageable_copy,
         .where = diagnostics::locate(call.stack),
         .message = fmt::format("{} uses pageable host memory, so the host waits for it", call.name),
         .advice = "A copy runs beside other work only if its host side is pinned. Allocate that "
@@ -83,11 +83,11 @@ bool check_range(std::string_view call, bool writes, const Region& region, Addre
   const char* const verb = writes ? "writes" : "reads";
   Diagnostic fault{.where = here(), .notes = origin_notes(region)};
   if (region.freed) {
-    fault.kind = "use-after-free";
+    fault.kind = Kind::use_after_free;
     fault.message = fmt::format("{} {} {}, which has been freed", call, verb, region_name(region));
     fault.advice = "Free memory only after its last use.";
   } else {
-    fault.kind = "out-of-bounds";
+    fault.kind = Kind::out_of_bounds;
     fault.message = fmt::format("{} {} {} bytes from {} on, but the buffer has {} bytes", call,
                                 verb, bytes, element_name(region, start, 0), region.bytes);
     fault.advice =

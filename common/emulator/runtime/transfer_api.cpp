@@ -54,7 +54,7 @@ hipError_t with_symbol(const Call& call, const void* symbol, Use use) {
   }
   return fail(
       hipErrorInvalidSymbol,
-      {.kind = "wrong-memory-space",
+      {.kind = Kind::wrong_memory_space,
        .message = fmt::format("{} is given no __device__ or __constant__ variable", call.name),
        .advice = "Pass the variable itself. For memory from hipMalloc, use hipMemcpy."});
 }

@@ -1,6 +1,3 @@
-add_library(stencil_tokenizer STATIC tokenizer.cpp)
-target_link_libraries(stencil_tokenizer PUBLIC stencil_options)
-
 if(LAB_BACKEND STREQUAL "cpu")
   add_library(stencil_translator STATIC
     host_calls.cpp kernels.cpp source.cpp translate.cpp variables.cpp)

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/translator/tokenizer.hpp"
+#include "support/tokenizer.hpp"
 
 namespace stencil::translator {
 

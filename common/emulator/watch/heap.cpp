@@ -37,7 +37,7 @@ bool may_release(const char* call, const void* memory) {
   }
   const Region* const region = the<AddressMap>().find(address_of(memory));
   if (region != nullptr && region->origin == Origin::allocated) {
-    complain({.kind = "wrong-memory-space",
+    complain({.kind = Kind::wrong_memory_space,
               .where = here(),
               .message = fmt::format("{} is given {}", call, region_name(*region)),
               .notes = origin_notes(*region),

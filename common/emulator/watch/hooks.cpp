@@ -63,7 +63,7 @@ bool is_in_main_program(const void* code) {
   std::vector<Region*> leaks = Allocator::live();
   std::ranges::sort(leaks, {}, &Region::made_at);
   for (const Region* region : leaks) {
-    warn({.kind = "memory-leak",
+    warn({.kind = Kind::memory_leak,
           .where = diagnostics::locate(region->made_at),
           .message =
               fmt::format("{} of {} bytes is never freed", region_name(*region), region->bytes),

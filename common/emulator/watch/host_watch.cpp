@@ -18,7 +18,7 @@ Party host(bool writes) {
 }
 
 Diagnostic touched_device_memory(const Stray& stray, const Region& region) {
-  return {.kind = "wrong-memory-space",
+  return {.kind = Kind::wrong_memory_space,
           .message = stray.subject() + element_name(region, stray.address, stray.bytes) +
                      (region.name.empty() ? "" : ", which is device memory"),
           .notes = origin_notes(region),

@@ -79,7 +79,7 @@ Diagnostic describe_race(const Race& race, const ThreadOrder& order, bool refill
   const Region& region = *race.later.region;
   const bool same_block = order.block_of(subject.tick()) == order.block_of(other.tick());
   if (refill) {
-    return {.kind = "race",
+    return {.kind = Kind::race,
             .where = line_of(subject),
             .message =
                 fmt::format("{} reads {}, which {} may already have overwritten in its next step",
@@ -89,7 +89,7 @@ Diagnostic describe_race(const Race& race, const ThreadOrder& order, bool refill
             .notes = {{line_of(other), "the write is here"}},
             .advice = refill_advice};
   }
-  return {.kind = "race",
+  return {.kind = Kind::race,
           .where = line_of(subject),
           .message =
               fmt::format("{} {} {}, which {} {} {}", maker(subject, region, order), verb(subject),
@@ -108,7 +108,7 @@ Diagnostic describe_undefined_read(const Touch& read, const ThreadOrder& order) 
   const Region& region = *read.region;
   const bool shared = region.space == Space::shared;
   return {
-      .kind = "uninitialized-read",
+      .kind = Kind::uninitialized_read,
       .where = line_of(read.access),
       .message = fmt::format("{} {} {}, which {}",
                              thread_name(read.access.thread(), order.block_of(read.access.tick())),
@@ -137,7 +137,7 @@ Diagnostic describe_bad_index(const std::string& who, std::int64_t index,
                                                : fmt::format("{}", fmt::join(suspects, " or "));
   const bool size_is_known = !extents.empty() && extents.front() > 0;
   return {
-      .kind = "out-of-bounds",
+      .kind = Kind::out_of_bounds,
       .message = fmt::format("{} uses {}, but that index {}", who, element,
                              size_is_known ? fmt::format("runs from 0 to {}", extents.front() - 1)
                                            : "lies outside it"),

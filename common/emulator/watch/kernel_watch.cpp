@@ -288,7 +288,7 @@ void KernelWatch::report(Diagnostic fault, bool fatal) const {
   const diagnostics::Location launch = diagnostics::locate(work_->issued_at);
   if (fault.where.file.empty()) {
     fault.where = launch;
-  } else if (!launch.file.empty() && fault.kind != "race") {
+  } else if (!launch.file.empty() && fault.kind != Kind::race) {
     fault.notes.push_back({launch, work_->name + " is launched here"});
   }
   std::erase_if(fault.notes, [](const diagnostics::Note& note) { return note.where.file.empty(); });

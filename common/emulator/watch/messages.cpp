@@ -41,7 +41,7 @@ bool check_extent(const Party& party, Address start, std::size_t bytes) {
     return false;
   }
   if (region != nullptr && region->space == Space::device && !device_messages_allowed) {
-    complain({.kind = "wrong-memory-space",
+    complain({.kind = Kind::wrong_memory_space,
               .where = here(),
               .message = fmt::format("{} is given {}, which is device memory", party.name,
                                      element_name(*region, start, 0)),
@@ -96,7 +96,7 @@ void report_collision(const Party& party, const Collision& collision, std::size_
           ? element_name(*region, collision.address, access_bytes)
           : fmt::format("byte {} of a buffer", collision.address - message.ranges.front().start);
   const char* const access = party.writes ? "writes" : "reads";
-  report_between({.kind = "mpi-buffer-in-use",
+  report_between({.kind = Kind::mpi_buffer_in_use,
                   .message = fmt::format("{} {} {} while {} is still {} it", party.name,
                                          frees ? "frees" : access, element, message.call.name,
                                          message.receives ? "receiving into" : "sending"),

@@ -117,14 +117,12 @@ void report_missing_sync(const Party& party, const std::string& element, const W
     return;  // A checker's upload is nothing that the code under test could mend.
   }
   const Party other = party_of(work, earlier);
-  report_between(
-      {.severity = staged ? diagnostics::Severity::warning : diagnostics::Severity::error,
-       .kind = staged ? "pageable-upload" : "missing-sync",
-       .message = fmt::format("{} {} {} while {} may still be {} it", party.name,
-                              party.writes ? "writes" : "reads", element, other.name,
-                              other.writes ? "writing" : "reading"),
-       .advice = advice_for(party, work)},
-      party, other);
+  report_between({.kind = staged ? Kind::pageable_upload : Kind::missing_sync,
+                  .message = fmt::format("{} {} {} while {} may still be {} it", party.name,
+                                         party.writes ? "writes" : "reads", element, other.name,
+                                         other.writes ? "writing" : "reading"),
+                  .advice = advice_for(party, work)},
+                 party, other);
 }
 
 std::optional<Unordered> find_unordered(Region& region, Address start, std::size_t bytes,

@@ -57,7 +57,7 @@ const char* bounds_advice(const Stray& stray, const Region& region) {
 Diagnostic missed_region(const Stray& stray, const Region& region) {
   const std::string deed = stray.subject() + element_name(region, stray.address, stray.bytes);
   if (region.freed) {
-    return {.kind = "use-after-free",
+    return {.kind = Kind::use_after_free,
             .message = deed + ", which has been freed",
             .notes = origin_notes(region),
             .advice =
@@ -65,7 +65,7 @@ Diagnostic missed_region(const Stray& stray, const Region& region) {
                 "at the end of its scope."};
   }
   const bool straddles = stray.address - region.start < region.bytes;
-  return {.kind = "out-of-bounds",
+  return {.kind = Kind::out_of_bounds,
           .message = fmt::format("{}{}, but {} has {}", deed,
                                  straddles ? fmt::format(" as {} bytes", stray.bytes) : "",
                                  region.name.empty() ? "it" : region.name,
@@ -76,18 +76,18 @@ Diagnostic missed_region(const Stray& stray, const Region& region) {
 
 Diagnostic missed_device_memory(const Stray& stray) {
   if (is_mapped(stray.address)) {
-    return {.kind = "wrong-memory-space",
+    return {.kind = Kind::wrong_memory_space,
             .message = stray.subject() + "pageable host memory",
             .advice =
                 "A kernel cannot follow a pointer to a std::vector, a host array or a host "
                 "variable. Copy the data to memory from hipMalloc, and capture by value."};
   }
   if (stray.address < lowest_address) {
-    return {.kind = "out-of-bounds",
+    return {.kind = Kind::out_of_bounds,
             .message = stray.subject() + "through a null pointer",
             .advice = "Allocate the memory before the launch, and check that the call succeeds."};
   }
-  return {.kind = "out-of-bounds",
+  return {.kind = Kind::out_of_bounds,
           .message = stray.subject() + "far outside every allocation",
           .advice =
               "Check that the pointer was set, and that the index neither overflows nor "

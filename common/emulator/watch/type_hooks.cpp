@@ -87,7 +87,7 @@ extern "C" void __ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, Add
   const Region* const region = the<AddressMap>().find(address);
   // The CPU's own 16-byte moves would crash on the address, so that ends the run.
   watch.report_stray(
-      {.kind = "misaligned-access",
+      {.kind = Kind::misaligned_access,
        .message = fmt::format(
            "{} accesses {} through a type that needs {}-byte alignment, and is {} bytes off",
            watch.running_thread(), region != nullptr ? element_name(*region, address, 0) : "memory",

@@ -1,9 +1,9 @@
 #include "lab/bench/ladder.hpp"
 
-#include "lab/base/console.hpp"
 #include "lab/bench/measure.hpp"
 #include "lab/commands/display.hpp"
 #include "lab/source/tasks.hpp"
+#include "support/console.hpp"
 
 namespace stencil::lab {
 namespace {

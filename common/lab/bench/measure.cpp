@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <csignal>
 
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/launcher.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "lab/base/error.hpp"
 #include "lab/course/tree.hpp"
 #include "performance/formats.hpp"
+#include "support/error.hpp"
 
 namespace stencil::lab {
 

@@ -1,10 +1,10 @@
 #include "lab/building/builder.hpp"
 
-#include "lab/base/console.hpp"
-#include "lab/base/error.hpp"
-#include "lab/base/process.hpp"
-#include "lab/base/text.hpp"
 #include "lab/building/compiler_output.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {
@@ -145,14 +145,14 @@ class Cache {
     const std::string* text = sources.text_of(file);
     if (text == nullptr) {
       const Lesson* lesson = request_.lesson;
-      return {{.kind = "compiler",
+      return {{.kind = diagnostics::Kind::compiler,
                .message = display_path(file) + " is missing",
                .advice = lesson != nullptr
                              ? "`lab reset " + lesson->number() + "` brings the skeleton back."
                              : ""}};
     }
     if (text->find('\0') != std::string::npos) {
-      return {{.kind = "compiler",
+      return {{.kind = diagnostics::Kind::compiler,
                .message = display_path(file) + " is not plain text; save it as UTF-8"}};
     }
     return std::nullopt;
@@ -164,7 +164,7 @@ class Cache {
     return {TemporaryFolder(request_.state / "runs"),
             {},
             sources,
-            {{.kind = "limit", .message = "the compiler " + excess}}};
+            {{.kind = diagnostics::Kind::limit, .message = "the compiler " + excess}}};
   }
 
   Build reject(const Snapshot& sources, std::string_view log) const {

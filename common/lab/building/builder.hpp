@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "emulator/diagnostics/diagnostics.hpp"
-#include "lab/base/limits.hpp"
 #include "lab/course/tree.hpp"
 #include "lab/source/snapshot.hpp"
+#include "support/limits.hpp"
 
 namespace stencil::lab {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "lab/base/location.hpp"
-#include "lab/base/text.hpp"
 #include "lab/source/functions.hpp"
+#include "lab/source/location.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {
@@ -89,8 +89,8 @@ class LogReader {
     const std::string message(after(line->rest, {": "}).value_or(""));
     const bool is_error = label.starts_with("error") || label.ends_with(" error");
     if (is_error || label.starts_with("warning")) {
-      found_.push_back(
-          {is_error ? Severity::error : Severity::warning, "compiler", line->where, message});
+      found_.push_back({is_error ? Severity::error : Severity::warning, diagnostics::Kind::compiler,
+                        line->where, message});
       move_to_own_line(std::exchange(instantiation_, std::nullopt));
     } else if (label == "note" && !found_.empty()) {
       take_note(*line, message);
@@ -123,14 +123,15 @@ class LogReader {
       symbol = symbol.substr(1, symbol.find('\'', 1) - 1);
     }
     found_.push_back(missing ? explain_missing(std::string(symbol))
-                             : Diagnostic{.kind = "linker",
+                             : Diagnostic{.kind = diagnostics::Kind::linker,
                                           .message = std::string(symbol) + " is defined twice"});
     move_to_own_line(split_location(after(line, {"ld: "}).value_or(line)));
     return true;
   }
 
   Diagnostic explain_missing(const std::string& symbol) const {
-    Diagnostic error{.kind = "linker", .message = "undefined reference to " + symbol};
+    Diagnostic error{.kind = diagnostics::Kind::linker,
+                     .message = "undefined reference to " + symbol};
     if (lesson_ == nullptr) {
       error.advice = "Define it, or also name the file that does.";
       return error;

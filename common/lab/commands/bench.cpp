@@ -1,11 +1,11 @@
 #include "lab/commands/bench.hpp"
 
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
 #include "lab/bench/ladder.hpp"
 #include "lab/bench/tables.hpp"
 #include "lab/commands/commands.hpp"
 #include "plotting/picture.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/error.hpp"
 #include "performance/model.hpp"
+#include "support/error.hpp"
 
 namespace stencil::lab {
 

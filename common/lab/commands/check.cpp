@@ -1,13 +1,13 @@
 /// @file
 /// The commands that judge code and follow progress: list, check, watch and hint.
-#include "lab/base/console.hpp"
-#include "lab/base/interrupt.hpp"
-#include "lab/base/text.hpp"
 #include "lab/commands/cell_map.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/commands/display.hpp"
 #include "lab/course/progress.hpp"
 #include "lab/judging/formats.hpp"
+#include "support/console.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/error.hpp"
 #include "lab/judging/judge.hpp"
+#include "support/error.hpp"
 
 namespace stencil::lab {
 

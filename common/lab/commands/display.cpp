@@ -1,9 +1,9 @@
 #include "lab/commands/display.hpp"
 
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
 #include "lab/building/compiler_output.hpp"
 #include "lab/commands/cell_map.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -2,14 +2,14 @@
 /// `lab doctor` tries each thing that the other commands rely on.
 #include <functional>
 
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
 #include "lab/building/builder.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/commands/display.hpp"
 #include "lab/course/launcher.hpp"
 #include "lab/course/progress.hpp"
 #include "lab/judging/sanitizer.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

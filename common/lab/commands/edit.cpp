@@ -1,10 +1,10 @@
 /// @file
 /// The commands on the learner's file: diff, reset and skip.
-#include "lab/base/console.hpp"
-#include "lab/base/process.hpp"
-#include "lab/base/text.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/source/tasks.hpp"
+#include "support/console.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

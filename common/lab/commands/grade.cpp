@@ -2,15 +2,15 @@
 
 #include <thread>
 
-#include "lab/base/console.hpp"
-#include "lab/base/process.hpp"
-#include "lab/base/text.hpp"
 #include "lab/commands/display.hpp"
 #include "lab/course/tree.hpp"
 #include "lab/grading/formats.hpp"
 #include "lab/grading/grader.hpp"
 #include "lab/grading/reports.hpp"
 #include "lab/grading/submission.hpp"
+#include "support/console.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

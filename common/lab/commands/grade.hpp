@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/error.hpp"
+#include "support/error.hpp"
 
 namespace stencil::lab {
 

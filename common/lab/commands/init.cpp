@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/formats.hpp"
 #include "lab/handout/handout.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

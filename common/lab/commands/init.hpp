@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "lab/base/error.hpp"
+#include "support/error.hpp"
 
 namespace stencil::lab {
 

@@ -1,12 +1,12 @@
 /// @file
 /// The commands that hand the terminal to a program: run and exec.
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
 #include "lab/building/builder.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/commands/display.hpp"
 #include "lab/course/launcher.hpp"
 #include "lab/source/tasks.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -2,9 +2,9 @@
 /// The command that shows a stored trace.
 #include "trace/trace.hpp"
 
-#include "lab/base/console.hpp"
-#include "lab/base/files.hpp"
 #include "lab/commands/commands.hpp"
+#include "support/console.hpp"
+#include "support/files.hpp"
 
 namespace stencil::lab {
 

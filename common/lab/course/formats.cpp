@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "lab/base/error.hpp"
-#include "lab/base/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <set>
 
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/formats.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "lab/base/error.hpp"
-#include "lab/base/process.hpp"
 #include "lab/course/tree.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
 
 namespace stencil::lab {
 

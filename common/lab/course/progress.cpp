@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "lab/base/console.hpp"
 #include "lab/course/formats.hpp"
 #include "lab/source/snapshot.hpp"
+#include "support/console.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -1,10 +1,10 @@
 #include "lab/course/tree.hpp"
 
-#include "lab/base/console.hpp"
-#include "lab/base/error.hpp"
-#include "lab/base/process.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/formats.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/files.hpp"
 #include "lab/course/workspace.hpp"
+#include "support/files.hpp"
 
 namespace stencil::lab {
 

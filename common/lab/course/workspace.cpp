@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "lab/base/console.hpp"
-#include "lab/base/error.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/formats.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

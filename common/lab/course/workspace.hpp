@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/files.hpp"
+#include "support/files.hpp"
 
 namespace stencil::lab {
 

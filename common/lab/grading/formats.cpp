@@ -5,8 +5,8 @@
 #include <cmath>
 #include <set>
 
-#include "lab/base/error.hpp"
-#include "lab/base/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

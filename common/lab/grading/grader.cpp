@@ -6,11 +6,11 @@
 
 #include <csignal>
 
-#include "lab/base/text.hpp"
 #include "lab/grading/formats.hpp"
 #include "lab/grading/marking.hpp"
 #include "lab/grading/submission.hpp"
 #include "lab/judging/checker.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

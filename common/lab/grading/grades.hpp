@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/limits.hpp"
 #include "lab/course/verdict.hpp"
 #include "lab/course/workspace.hpp"
+#include "support/limits.hpp"
 
 namespace stencil::lab {
 

@@ -1,11 +1,11 @@
 #include "lab/grading/marking.hpp"
 
-#include "lab/base/console.hpp"
-#include "lab/base/error.hpp"
-#include "lab/base/text.hpp"
 #include "lab/building/builder.hpp"
 #include "lab/commands/display.hpp"
 #include "lab/judging/judge.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {
@@ -22,7 +22,8 @@ const Diagnostic* first_error(const std::vector<Diagnostic>& diagnostics) {
 }
 
 bool has_timed_out(const TaskResult& task) {
-  return std::ranges::count(task.diagnostics, "timeout", &Diagnostic::kind) > 0 ||
+  return std::ranges::count(task.diagnostics, diagnostics::KindName(diagnostics::Kind::timeout),
+                            &Diagnostic::kind) > 0 ||
          contains(task.message, "did not finish") || contains(task.message, "took more than");
 }
 

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "lab/base/text.hpp"
 #include "lab/judging/formats.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

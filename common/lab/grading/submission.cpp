@@ -2,9 +2,9 @@
 
 #include <fnmatch.h>
 
-#include "emulator/translator/tokenizer.hpp"
-#include "lab/base/text.hpp"
 #include "lab/source/tasks.hpp"
+#include "support/text.hpp"
+#include "support/tokenizer.hpp"
 
 namespace stencil::lab {
 namespace {
@@ -197,15 +197,13 @@ std::optional<std::string> forbidden_include(std::string_view source) {
     text += cut.ends_with('\\') ? std::string(cut, 0, cut.size() - 1) : std::string(line) + "\n";
   }
   text = replace_all(text, "%:", "#");
-  for (const translator::Token& token : translator::tokenize(text)) {
-    if (token.kind != translator::TokenKind::directive) {
+  for (const Token& token : tokenize(text)) {
+    if (token.kind != TokenKind::directive) {
       continue;
     }
     const std::string_view line = token.text.substr(1);
-    std::vector<translator::Token> words = translator::tokenize(line);
-    std::erase_if(words, [](const translator::Token& word) {
-      return word.kind == translator::TokenKind::comment;
-    });
+    std::vector<Token> words = tokenize(line);
+    std::erase_if(words, [](const Token& word) { return word.kind == TokenKind::comment; });
     if (words.size() > 1 &&
         is_one_of(words[0].text, {"include", "include_next", "import", "embed"}) &&
         !names_a_header(line.substr(words[1].offset))) {

@@ -2,9 +2,9 @@
 /// Editor support. Nothing is built with these commands: they only let clangd parse the sources.
 #include <algorithm>
 
-#include "lab/base/text.hpp"
 #include "lab/course/formats.hpp"
 #include "lab/handout/handout.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

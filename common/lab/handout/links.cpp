@@ -2,8 +2,8 @@
 /// A workspace has only a part of the course, so some links on its pages would lead nowhere.
 #include <algorithm>
 
-#include "lab/base/text.hpp"
 #include "lab/handout/handout.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

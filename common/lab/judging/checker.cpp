@@ -2,11 +2,11 @@
 
 #include <fstream>
 
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
 #include "lab/course/launcher.hpp"
 #include "lab/judging/formats.hpp"
 #include "lab/judging/report.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

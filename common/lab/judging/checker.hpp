@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/process.hpp"
 #include "lab/course/tree.hpp"
 #include "lab/judging/result.hpp"
+#include "support/process.hpp"
 
 namespace stencil::lab {
 

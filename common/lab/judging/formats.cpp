@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "lab/base/console.hpp"
-#include "lab/base/text.hpp"
+#include "support/console.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "lab/base/error.hpp"
 #include "lab/judging/report.hpp"
 #include "lab/judging/result.hpp"
+#include "support/error.hpp"
 
 namespace stencil::lab {
 

@@ -1,11 +1,11 @@
 #include "lab/judging/judge.hpp"
 
-#include "lab/base/error.hpp"
-#include "lab/base/text.hpp"
 #include "lab/building/builder.hpp"
 #include "lab/judging/checker.hpp"
 #include "lab/judging/sanitizer.hpp"
 #include "lab/source/tasks.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 

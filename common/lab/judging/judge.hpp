@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/limits.hpp"
 #include "lab/course/tree.hpp"
 #include "lab/judging/result.hpp"
+#include "support/limits.hpp"
 
 namespace stencil::lab {
 

@@ -1,10 +1,10 @@
 #include "lab/judging/sanitizer.hpp"
 
-#include "lab/base/console.hpp"
-#include "lab/base/error.hpp"
-#include "lab/base/location.hpp"
-#include "lab/base/text.hpp"
 #include "lab/judging/report.hpp"
+#include "lab/source/location.hpp"
+#include "support/console.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {
@@ -165,7 +165,8 @@ SanitizerLog read_sanitizer_log(std::string_view log, const std::string& tool,
 }
 
 void sanitize(const fs::path& sanitizer, const CheckerJob& job, std::vector<TaskResult>& results) {
-  for (const std::string tool : {"memcheck", "racecheck", "initcheck", "synccheck"}) {
+  using enum diagnostics::Kind;
+  for (const diagnostics::KindName tool : {memcheck, racecheck, initcheck, synccheck}) {
     std::vector<std::string> tasks;
     for (const TaskResult& result : results) {
       if (is_done(result.verdict)) {

@@ -4,14 +4,11 @@
 #include <array>
 #include <optional>
 
-#include "emulator/translator/tokenizer.hpp"
-#include "lab/base/text.hpp"
+#include "support/text.hpp"
+#include "support/tokenizer.hpp"
 
 namespace stencil::lab {
 namespace {
-
-using translator::Token;
-using translator::TokenKind;
 
 /// Words whose parentheses are no parameter list.
 constexpr std::array<std::string_view, 8> specifiers = {
@@ -28,7 +25,7 @@ struct Piece {
 /// Returns the words of a directive, without `#` and comments.
 std::vector<std::string_view> words_of(const Token& directive) {
   std::vector<std::string_view> words;
-  for (const Token& token : translator::tokenize(directive.text.substr(1))) {
+  for (const Token& token : tokenize(directive.text.substr(1))) {
     if (token.kind != TokenKind::comment) {
       words.push_back(token.text);
     }
@@ -54,7 +51,7 @@ std::vector<Piece> pieces_of(std::string_view source) {
   int disabled_depth = 0;
   std::size_t previous_end = 0;
   std::size_t comment = std::string_view::npos;
-  for (const Token& token : translator::tokenize(source)) {
+  for (const Token& token : tokenize(source)) {
     const auto breaks =
         std::ranges::count(source.substr(previous_end, token.offset - previous_end), '\n');
     previous_end = token.end();

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "emulator/translator/tokenizer.hpp"
-#include "lab/base/text.hpp"
+#include "support/text.hpp"
+#include "support/tokenizer.hpp"
 
 namespace stencil::lab {
 
@@ -21,11 +21,11 @@ void Snapshot::read(const fs::path& file) {
   save_times_.push_back(fs::last_write_time(file, missing));
   const std::string text = read_if_present(file).value_or("");
   files_.push_back({file, text});
-  for (const translator::Token& token : translator::tokenize(text)) {
-    if (token.kind != translator::TokenKind::directive) {
+  for (const Token& token : tokenize(text)) {
+    if (token.kind != TokenKind::directive) {
       continue;
     }
-    const auto words = translator::tokenize(token.text.substr(1));
+    const auto words = tokenize(token.text.substr(1));
     if (words.size() < 2 || words[0].text != "include") {
       continue;
     }
@@ -49,9 +49,9 @@ const std::string* Snapshot::text_of(const fs::path& file) const {
 std::string Snapshot::fingerprint() const {
   std::string parts;
   for (const File& file : files_) {
-    parts += lab::fingerprint(file.text);
+    parts += stencil::fingerprint(file.text);
   }
-  return lab::fingerprint(parts);
+  return stencil::fingerprint(parts);
 }
 
 bool Snapshot::is_same_save(const Snapshot& other) const {

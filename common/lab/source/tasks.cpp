@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "lab/base/error.hpp"
-#include "lab/base/text.hpp"
 #include "lab/source/functions.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <random>
 
-#include "emulator/translator/tokenizer.hpp"
 #include "emulator/translator/translate.hpp"
+#include "support/tokenizer.hpp"
 
 namespace stencil::translator {
 namespace {

@@ -2,11 +2,11 @@
 /// What `lab` makes of the output of checkers, compilers, launchers and compute-sanitizer.
 #include <gmock/gmock.h>
 
-#include "lab/base/text.hpp"
 #include "lab/building/compiler_output.hpp"
 #include "lab/course/launcher.hpp"
 #include "lab/judging/formats.hpp"
 #include "lab/judging/sanitizer.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

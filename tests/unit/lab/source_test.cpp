@@ -2,11 +2,11 @@
 /// Regions, the functions that tasks own, and snapshots of sources.
 #include <gmock/gmock.h>
 
-#include "lab/base/error.hpp"
-#include "lab/base/text.hpp"
 #include "lab/source/functions.hpp"
 #include "lab/source/snapshot.hpp"
 #include "lab/source/tasks.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

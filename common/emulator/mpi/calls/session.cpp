@@ -48,7 +48,7 @@ void on_error(MPI_Comm*, int* error, ...) {
   PMPI_Error_string(*error, text.data(), &length);
   const diagnostics::Location here = diagnostics::locate(diagnostics::capture_stack());
   diagnostics::Diagnostic fault{
-      .kind = "mpi-error",
+      .kind = diagnostics::Kind::mpi_error,
       .where = here,
       .message = "an MPI call fails on world rank " + std::to_string(world_rank()),
       .advice = advice_for(*error)};
@@ -128,7 +128,7 @@ int MPI_Abort(MPI_Comm comm, int code) {
     return PMPI_Abort(comm, code);  // Not the code under test, so its status must get through.
   }
   diagnostics::report_fatal(
-      {.kind = "crash",
+      {.kind = diagnostics::Kind::crash,
        .where = where,
        .message = "the program called MPI_Abort with code " + std::to_string(code),
        .advice = "This ends every rank. The program's output may say why."});

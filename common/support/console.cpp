@@ -1,4 +1,4 @@
-#include "lab/base/console.hpp"
+#include "support/console.hpp"
 
 #include <unistd.h>
 
@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "lab/base/text.hpp"
+#include "support/text.hpp"
 
-namespace stencil::lab {
+namespace stencil {
 
 std::string paint(Colour colour, std::string_view text) {
   if (isatty(STDOUT_FILENO) == 0 || !setting("NO_COLOR").empty() || setting("TERM") == "dumb") {
@@ -54,4 +54,4 @@ std::string setting(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-}  // namespace stencil::lab
+}  // namespace stencil

@@ -9,11 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "lab/base/files.hpp"
-#include "lab/base/interrupt.hpp"
-#include "lab/base/limits.hpp"
+#include "support/files.hpp"
+#include "support/interrupt.hpp"
+#include "support/limits.hpp"
 
-namespace stencil::lab {
+namespace stencil {
 
 /// A program and its arguments. No shell sees them.
 struct Command {
@@ -92,4 +92,4 @@ Captured capture(const Command& command, Seconds limit = Seconds::max());
 /// Returns the executable that `name` stands for, looking in PATH if it has no slash.
 std::optional<fs::path> find_program(const std::string& name);
 
-}  // namespace stencil::lab
+}  // namespace stencil

@@ -1,8 +1,8 @@
-#include "lab/base/location.hpp"
+#include "lab/source/location.hpp"
 
 #include <charconv>
 
-#include "lab/base/text.hpp"
+#include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {

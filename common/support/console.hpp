@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace stencil::lab {
+namespace stencil {
 
 enum class Colour { bold = 1, faint = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
@@ -27,4 +27,4 @@ std::string excerpt(std::string_view text, std::size_t most);
 /// Returns the value of an environment variable, empty if it is not set.
 std::string setting(const char* name);
 
-}  // namespace stencil::lab
+}  // namespace stencil

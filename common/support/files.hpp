@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-namespace stencil::lab {
+namespace stencil {
 
 namespace fs = std::filesystem;
 
@@ -70,4 +70,4 @@ class TemporaryFolder {
   fs::path path_;
 };
 
-}  // namespace stencil::lab
+}  // namespace stencil

@@ -1,10 +1,10 @@
-#include "lab/base/interrupt.hpp"
+#include "support/interrupt.hpp"
 
 #include <poll.h>
 
 #include <csignal>
 
-namespace stencil::lab {
+namespace stencil {
 namespace {
 volatile std::sig_atomic_t arrived = 0;
 }
@@ -39,4 +39,4 @@ void die_if_interrupted() {
   }
 }
 
-}  // namespace stencil::lab
+}  // namespace stencil

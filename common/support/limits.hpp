@@ -7,10 +7,10 @@
 #include <map>
 #include <string>
 
-#include "lab/base/files.hpp"
-#include "lab/base/interrupt.hpp"
+#include "support/files.hpp"
+#include "support/interrupt.hpp"
 
-namespace stencil::lab {
+namespace stencil {
 
 /// What one build, or one start of a checker, may use.
 struct Limits {
@@ -60,4 +60,4 @@ class Meter {
   std::map<pid_t, bool> is_ours_;  ///< All processes of the last look.
 };
 
-}  // namespace stencil::lab
+}  // namespace stencil

@@ -1,4 +1,4 @@
-#include "lab/base/process.hpp"
+#include "support/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -10,11 +10,11 @@
 #include <cstring>
 #include <sstream>
 
-#include "lab/base/console.hpp"
-#include "lab/base/keeper.hpp"
-#include "lab/base/text.hpp"
+#include "support/console.hpp"
+#include "support/keeper.hpp"
+#include "support/text.hpp"
 
-namespace stencil::lab {
+namespace stencil {
 namespace {
 
 constexpr Seconds tick{0.1};
@@ -161,4 +161,4 @@ std::optional<fs::path> find_program(const std::string& name) {
   return std::nullopt;
 }
 
-}  // namespace stencil::lab
+}  // namespace stencil

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace stencil::lab {
+namespace stencil {
 
 /// The exit status of `lab`.
 enum class Exit {
@@ -26,4 +26,4 @@ class Error : public std::runtime_error {
   Exit exit_;
 };
 
-}  // namespace stencil::lab
+}  // namespace stencil

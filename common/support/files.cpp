@@ -1,4 +1,4 @@
-#include "lab/base/files.hpp"
+#include "support/files.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -9,10 +9,10 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "lab/base/error.hpp"
-#include "lab/base/interrupt.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
 
-namespace stencil::lab {
+namespace stencil {
 namespace {
 
 bool write_all(const Descriptor& file, std::string_view content) {
@@ -135,4 +135,4 @@ TemporaryFolder::~TemporaryFolder() {
   fs::remove_all(path_, ignored);
 }
 
-}  // namespace stencil::lab
+}  // namespace stencil

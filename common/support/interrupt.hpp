@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-namespace stencil::lab {
+namespace stencil {
 
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
@@ -24,4 +24,4 @@ void pause_for(Seconds time);
 /// Ends the process by the signal that arrived, if one did, as a shell expects.
 void die_if_interrupted();
 
-}  // namespace stencil::lab
+}  // namespace stencil

@@ -8,9 +8,9 @@
 
 #include <csignal>
 
-#include "lab/base/process.hpp"
+#include "support/process.hpp"
 
-namespace stencil::lab {
+namespace stencil {
 
 /// Tells a keeper to end its program.
 constexpr int keeper_stop_signal = SIGUSR1;
@@ -22,4 +22,4 @@ constexpr int keeper_stop_signal = SIGUSR1;
 [[noreturn]] void become_keeper(const Command& command, pid_t parent, const Descriptor& news,
                                 const Descriptor& output) noexcept;
 
-}  // namespace stencil::lab
+}  // namespace stencil

@@ -1,4 +1,4 @@
-#include "lab/base/keeper.hpp"
+#include "support/keeper.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-namespace stencil::lab {
+namespace stencil {
 namespace {
 
 /// The time that a launcher gets to stop remote ranks and to remove its shared memory.
@@ -123,4 +123,4 @@ void become_keeper(const Command& command, pid_t parent, const Descriptor& news,
   _exit(0);
 }
 
-}  // namespace stencil::lab
+}  // namespace stencil

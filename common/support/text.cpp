@@ -1,13 +1,13 @@
-#include "lab/base/text.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 
-#include "lab/base/error.hpp"
+#include "support/error.hpp"
 
-namespace stencil::lab {
+namespace stencil {
 namespace {
 constexpr std::string_view white_space = " \t\r\n";
 }
@@ -116,4 +116,4 @@ std::string fingerprint(std::string_view content) {
   return digits;
 }
 
-}  // namespace stencil::lab
+}  // namespace stencil

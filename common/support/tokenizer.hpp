@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace stencil::translator {
+namespace stencil {
 
 enum class TokenKind {
   identifier,   ///< Keywords too. Every byte above 127 counts as a letter.
@@ -33,4 +33,4 @@ struct Token {
 /// lie between them. A literal that is not closed ends with its line, a comment with the source.
 std::vector<Token> tokenize(std::string_view source);
 
-}  // namespace stencil::translator
+}  // namespace stencil

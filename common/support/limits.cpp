@@ -1,4 +1,4 @@
-#include "lab/base/limits.hpp"
+#include "support/limits.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <fstream>
 
-namespace stencil::lab {
+namespace stencil {
 namespace {
 
 constexpr std::uint64_t megabyte = 1 << 20;
@@ -148,4 +148,4 @@ Limit Meter::exceeded() {
   return Clock::now() - start_ > Seconds(limits.seconds) ? Limit::time : Limit::none;
 }
 
-}  // namespace stencil::lab
+}  // namespace stencil

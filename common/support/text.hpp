@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace stencil::lab {
+namespace stencil {
 
 /// Splits `text` into lines without their LF or CRLF. The views point into `text`.
 std::vector<std::string_view> split_lines(std::string_view text);
@@ -37,4 +37,4 @@ std::string as_plain_text(std::string bytes);
 /// Returns 16 hex digits that stand for `content`, the same on every machine.
 std::string fingerprint(std::string_view content);
 
-}  // namespace stencil::lab
+}  // namespace stencil

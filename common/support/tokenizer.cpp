@@ -1,9 +1,9 @@
-#include "emulator/translator/tokenizer.hpp"
+#include "support/tokenizer.hpp"
 
 #include <algorithm>
 #include <string>
 
-namespace stencil::translator {
+namespace stencil {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -169,4 +169,4 @@ std::vector<Token> tokenize(std::string_view source) {
   return Scanner(source).tokens();
 }
 
-}  // namespace stencil::translator
+}  // namespace stencil
