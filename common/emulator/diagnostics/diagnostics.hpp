@@ -64,6 +64,9 @@ void forget_reported();
 /// end with status 1. `fatal` says that the process ends when the sink returns.
 void set_sink(std::function<void(const Diagnostic&, bool fatal)> sink);
 
+/// Lets `edit` change each diagnostic before the default sink prints it.
+void set_editor(void (*edit)(Diagnostic&));
+
 /// Turns SIGSEGV, SIGBUS, SIGFPE, SIGILL and SIGABRT into a fatal "crash" diagnostic, and SIGALRM
 /// into a fatal "timeout" one, each at the line where the code under test was running.
 void catch_signals();

@@ -75,8 +75,7 @@ fs::path real_path(const fs::path& path) {
   return error ? path : real;
 }
 
-/// What the course built names the folders of its build. What a learner builds against an install
-/// names the installed headers, wherever those have been moved to.
+/// A relative folder starts at the tree that holds this library, wherever that has been moved to.
 std::vector<fs::path> foreign_folders() {
   std::vector<fs::path> folders = {
 #include "foreign_folders.inc"
@@ -84,8 +83,9 @@ std::vector<fs::path> foreign_folders() {
   const auto here = reinterpret_cast<std::uintptr_t>(&foreign_folders);
   const auto library = find_module([&](const dl_phdr_info& each) { return holds(each, here); });
   const fs::path tree = real_path(library->dlpi_name).parent_path().parent_path();
-  folders.push_back(tree / LAB_COURSE_FROM_TREE / "common");
-  std::ranges::transform(folders, folders.begin(), real_path);
+  for (fs::path& folder : folders) {
+    folder = real_path(tree / folder);
+  }
   return folders;
 }
 

@@ -28,6 +28,7 @@ struct Reports {
   }
 
   std::function<void(const Diagnostic&, bool)> sink;
+  void (*edit)(Diagnostic&) = nullptr;
   std::atomic<std::uint64_t> errors = 0;
   std::atomic<bool> printed_an_error = false;
   std::mutex mutex;  ///< Guards `seen`. A fatal report must not take it: its holder may be stopped.
@@ -42,11 +43,14 @@ void flush_output() {
   }
 }
 
-void deliver(const Diagnostic& diagnostic, bool fatal) {
+void deliver(Diagnostic diagnostic, bool fatal) {
   flush_output();
   if (reports.sink) {
     reports.sink(diagnostic, fatal);
     return;
+  }
+  if (reports.edit != nullptr) {
+    reports.edit(diagnostic);
   }
   if (diagnostic.severity == Severity::error) {
     reports.printed_an_error = true;
@@ -116,6 +120,10 @@ void forget_reported() {
 
 void set_sink(std::function<void(const Diagnostic&, bool fatal)> sink) {
   reports.sink = std::move(sink);
+}
+
+void set_editor(void (*edit)(Diagnostic&)) {
+  reports.edit = edit;
 }
 
 std::string to_text(const Diagnostic& diagnostic) {

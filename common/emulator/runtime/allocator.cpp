@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "emulator/inspect.hpp"
+#include "emulator/runtime/program.hpp"
 
 namespace hip_emulator {
 namespace {
@@ -40,7 +41,7 @@ void unmap(const Region& region) {
 
 std::size_t Allocator::capacity() {
   static const std::size_t machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  return watching ? watched_capacity : machine;
+  return program.memory_mb ? *program.memory_mb * mebibyte : watching ? watched_capacity : machine;
 }
 
 Region* Allocator::allocate(std::size_t bytes, Space space, const Call& call) {

@@ -19,6 +19,7 @@ void require(bool succeeded) {
   }
 }
 
+/// Gives Boost.Context one worker's part of the local memory as a stack.
 struct StackAllocator {
   std::size_t number;
 

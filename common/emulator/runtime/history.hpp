@@ -37,10 +37,12 @@ class History {
   std::size_t lane_of(Step step) const { return nodes_.at(step - first_).lane; }
 
  private:
+  /// One reason for a step to wait.
   struct Edge {
     Step earlier;
     Reason reason;
   };
+  /// A step, and all that it waits for.
   struct Node {
     Call call;
     std::size_t lane;

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "emulator/runtime/session.hpp"
-#include "emulator/watch/shadow.hpp"
+#include "emulator/runtime/shadow.hpp"
 
 namespace hip_emulator {
 
@@ -17,6 +17,7 @@ inline Address address_of(const volatile void* pointer) {
   return reinterpret_cast<Address>(pointer);
 }
 
+/// The kind of memory that a region is.
 enum class Space { device, managed, pinned, shared };
 
 /// Where a region's memory comes from.
@@ -67,6 +68,7 @@ std::string region_size(const Region& region, std::size_t access_bytes);
 /// Returns notes on where a region was allocated and freed, as far as that is known.
 std::vector<diagnostics::Note> origin_notes(const Region& region);
 
+/// Finds the region that an address belongs to.
 class AddressMap {
  public:
   Region& add(Region region);

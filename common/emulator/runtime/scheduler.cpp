@@ -163,6 +163,7 @@ bool Scheduler::find_ready_lanes() {
 
 bool Scheduler::start_block() {
   block_index = coordinates(++block_, grid_size);
+  finished_blocks_.store(block_, std::memory_order_relaxed);
   if (block_index.z == grid_size.z) {
     return false;
   }

@@ -8,6 +8,7 @@
 #include <hip/detail/collectives.h>
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <string>
@@ -68,6 +69,7 @@ struct Meeting {
   std::array<unsigned long long, max_warp_size> values{};
 };
 
+/// Chooses which thread of a launch runs next.
 class Scheduler {
  public:
   /// Runs all threads. `observer` may be null.
@@ -77,6 +79,9 @@ class Scheduler {
   unsigned thread() const { return thread_; }
   std::uint64_t block() const { return block_; }
 
+  /// Any thread of the process may ask this.
+  std::uint64_t finished_blocks() const { return finished_blocks_; }
+
   // The running thread calls these, and they return when it may go on.
   int wait_at_barrier(bool vote, const char* file, int line);
   const Meeting& meet_lanes(Lanes mask, unsigned long long value, const SourceLine& where,
@@ -85,6 +90,7 @@ class Scheduler {
   void yield();
 
  private:
+  /// A GPU thread of the running block, and where it waits.
   struct alignas(64) Thread {
     Coordinates index{};
     Fiber* fiber = nullptr;  ///< Null before it starts.
@@ -122,6 +128,7 @@ class Scheduler {
   const Kernel* kernel_ = nullptr;
   ThreadObserver* observer_ = nullptr;
   std::uint64_t block_ = 0;
+  std::atomic<std::uint64_t> finished_blocks_ = 0;
   unsigned block_threads_ = 0;
   unsigned warp_count_ = 0;
   unsigned first_of_warp_ = 0;

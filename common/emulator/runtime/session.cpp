@@ -3,20 +3,26 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <thread>
 #include <utility>
 
+#include "emulator/names/names.hpp"
 #include "emulator/runtime/history.hpp"
+#include "emulator/runtime/program.hpp"
+#include "emulator/runtime/scheduler.hpp"
 
 namespace hip_emulator {
 namespace {
 
 hipError_t last_error = hipSuccess;
 
+/// What name_next_call() was given.
 struct NextCall {
   std::string name;
 };
 
+/// The name and the meaning of an error code.
 struct ErrorText {
   hipError_t error;
   const char* name;
@@ -48,6 +54,14 @@ const ErrorText& text_of(hipError_t error) {
       STENCIL_ERROR(hipErrorHostMemoryAlreadyRegistered, "the memory is already registered"),
       STENCIL_ERROR(hipErrorHostMemoryNotRegistered, "the memory is not registered"),
       STENCIL_ERROR(hipErrorLaunchFailure, "the launch failed"),
+      STENCIL_ERROR(hipErrorDeinitialized, "the runtime is shutting down"),
+      STENCIL_ERROR(hipErrorUnsupportedLimit, "there is no such limit"),
+      STENCIL_ERROR(hipErrorPeerAccessUnsupported, "the devices cannot reach each other"),
+      STENCIL_ERROR(hipErrorLaunchTimeOut, "the launch took too long"),
+      STENCIL_ERROR(hipErrorPeerAccessAlreadyEnabled, "peer access is already enabled"),
+      STENCIL_ERROR(hipErrorPeerAccessNotEnabled, "peer access is not enabled"),
+      STENCIL_ERROR(hipErrorAssert, "an assert failed in a kernel"),
+      STENCIL_ERROR(hipErrorCooperativeLaunchTooLarge, "too many blocks for a cooperative launch"),
       STENCIL_ERROR(hipErrorNotSupported, "not supported"),
       STENCIL_ERROR(hipErrorUnknown, "unknown error"),
   };
@@ -63,11 +77,11 @@ void name_next_call(const std::string& name) {
 
 Call::Call(const char* function) : name(function) {
   static const std::thread::id host_thread = std::this_thread::get_id();
-  if (std::this_thread::get_id() != host_thread || actor == Actor::kernel) {
+  const bool is_other_thread = std::this_thread::get_id() != host_thread;
+  if (is_other_thread || the<Scheduler>().running()) {
     give_up({.kind = Kind::unsupported,
              .where = here(),
-             .message = fmt::format("{} comes from {}", name,
-                                    actor == Actor::kernel ? "a kernel" : "a second thread"),
+             .message = fmt::format("{} comes from {}", name, is_other_thread ? "a second thread" : "a kernel"),
              .advice = "On the emulator one host thread makes all HIP calls and launches."});
   }
   ++count;
@@ -122,7 +136,8 @@ hipError_t hipPeekAtLastError() {
 }
 
 const char* hipGetErrorName(hipError_t error) {
-  return text_of(error).name;
+  const char* const name = text_of(error).name;
+  return program.is_cuda ? the<std::set<std::string>>().insert(stencil::names::in_cuda_spelling(name)).first->c_str() : name;
 }
 
 const char* hipGetErrorString(hipError_t error) {

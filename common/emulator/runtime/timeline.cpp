@@ -74,6 +74,7 @@ hipEvent_t Timeline::create_event(unsigned flags) {
 }
 
 Stream* Timeline::find(hipStream_t handle) {
+  handle = handle == hipStreamLegacy ? nullptr : handle;
   const auto found = std::ranges::find(streams_, handle, &Stream::handle);
   return found == streams_.end() || found->destroyed ? nullptr : &*found;
 }

@@ -36,6 +36,7 @@ struct Point {
   bool polled = false;
 };
 
+/// A queue of work, known by its last step.
 struct Stream {
   hipStream_t handle = nullptr;
   unsigned flags = hipStreamDefault;
@@ -44,6 +45,7 @@ struct Stream {
   Point tail;
 };
 
+/// The step at which an event was last recorded.
 struct Event {
   unsigned flags = hipEventDefault;
   std::optional<Point> recorded;
@@ -52,6 +54,7 @@ struct Event {
 /// Returns "the null stream" or "stream 2". Streams count from 1 in the order of creation.
 std::string stream_name(hipStream_t handle);
 
+/// Owns the streams and events, and keeps their clocks.
 class Timeline {
  public:
   /// The lane of blocking uploads from pageable memory. CUDA lets the host go on before they land.

@@ -1,5 +1,6 @@
 // Enters shared and device variables into the address map.
 #include <dlfcn.h>
+#include <fmt/format.h>
 #include <hip/detail/variables.h>
 
 #include <algorithm>
@@ -47,6 +48,14 @@ Region& region_of(const Variable& variable, Space space) {
 }
 
 }  // namespace
+
+Diagnostic too_much_shared_memory(std::size_t bytes) {
+  return {.kind = Kind::bad_launch,
+          .message = fmt::format("a block needs {} bytes of shared memory, and the limit is {}",
+                                 bytes, max_shared_bytes),
+          .advice = "The __shared__ arrays and the third launch parameter count together. Use a "
+                    "smaller tile."};
+}
 
 void resize_dynamic_shared(std::size_t bytes) {
   dynamic_shared.bytes = bytes;

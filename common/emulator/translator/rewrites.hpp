@@ -18,6 +18,12 @@ void rewrite_shared(Source& source, int at);
 /// Drops `__device__`, `__constant__` or `__managed__`, and announces the variables that it marks.
 void rewrite_global(Source& source, int at);
 
+/// Says whether the program's own code names, at `at`, a call that takes the address of a kernel.
+bool takes_kernel_address(const Source& source, int at);
+
+/// Makes each cast to `void*` in the program's own code note the kernel that it may be given.
+void rewrite_casts(Source& source);
+
 /// Makes the compiler reject each clear call of a host function from device code. This one takes
 /// the whole source, which it must be the first to edit.
 void refuse_host_calls(Source& source);

@@ -7,6 +7,7 @@ namespace stencil::translator {
 std::string translate(std::string_view text) {
   Source source(text);
   refuse_host_calls(source);
+  bool needs_addresses = false;
   for (int at = 0; at < source.size(); ++at) {
     const std::string_view token = source[at];
     if (token == "<") {
@@ -23,7 +24,12 @@ std::string translate(std::string_view text) {
                (token == "__noinline__" && !source.is_any(at - 1, {"(", "[", ",", "::"}))) {
       // No macro can remove __noinline__, for the standard library uses the word inside attributes.
       source.blank(at, at);
+    } else if (token.starts_with("hip")) {
+      needs_addresses = needs_addresses || takes_kernel_address(source, at);
     }
+  }
+  if (needs_addresses) {
+    rewrite_casts(source);
   }
   return source.edited();
 }

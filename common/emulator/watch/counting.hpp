@@ -22,6 +22,7 @@ class TrafficCounter {
              bool writes);
 
  private:
+  /// One lane's part in a warp-wide access.
   struct Entry {
     std::uint64_t key = 0;
     std::uint32_t round = 0;

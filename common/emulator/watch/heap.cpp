@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "emulator/runtime/transfer.hpp"
+#include "emulator/runtime/ranges.hpp"
 #include "emulator/watch/messages.hpp"
 
 namespace hip_emulator {

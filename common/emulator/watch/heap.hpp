@@ -10,6 +10,7 @@
 
 namespace hip_emulator {
 
+/// Memory that watched code got from malloc or new.
 struct HeapBlock {
   Address start = 0;
   std::size_t bytes = 0;

@@ -1,7 +1,5 @@
 // What g++ calls before each load and store of code built with -fsanitize=thread.
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <link.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +7,7 @@
 #include <cstring>
 
 #include "emulator/runtime/allocator.hpp"
+#include "emulator/runtime/program.hpp"
 #include "emulator/watch/host_watch.hpp"
 #include "emulator/watch/kernel_watch.hpp"
 
@@ -19,6 +18,7 @@ KernelWatch& kernel_watch = the<KernelWatch>();
 std::uint64_t accesses = 0;
 bool program_is_watched = false;
 
+/// How the watched code makes an access.
 enum class Flavour { plain, volatile_access, library_call };
 
 template <Flavour flavour>
@@ -46,13 +46,6 @@ void store_sincos(T angle, T* sine, T* cosine, const void* return_address) {
     on_access<Flavour::plain>(result, sizeof(T), true, return_address);
     *result = value;
   }
-}
-
-bool is_in_main_program(const void* code) {
-  Dl_info unused;
-  void* module = nullptr;
-  return dladdr1(code, &unused, &module, RTLD_DL_LINKMAP) != 0 &&
-         static_cast<const link_map*>(module)->l_prev == nullptr;
 }
 
 /// Runs after the program's own destructors. A checker asks live_allocations() instead.
@@ -96,6 +89,9 @@ extern "C" {
 
 /// Every watched file calls this from a constructor that runs before its own.
 void __tsan_init() {
+  if (program.is_fast) {
+    return;
+  }
   watching = true;
   actor = Actor::host;
   if (!program_is_watched && is_in_main_program(__builtin_return_address(0))) {

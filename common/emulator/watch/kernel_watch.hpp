@@ -9,6 +9,7 @@
 
 namespace hip_emulator {
 
+/// Finds the faults of the running launch.
 class KernelWatch final : public ThreadObserver {
  public:
   /// Runs the launch at the tail of `stream`, and checks and counts all that its threads do.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "emulator/runtime/transfer.hpp"
+#include "emulator/runtime/ranges.hpp"
 #include "emulator/watch/heap.hpp"
 #include "emulator/watch/transfers.hpp"
 

@@ -9,6 +9,7 @@
 
 namespace hip_emulator {
 
+/// The memory that an MPI call is still using.
 struct Message {
   /// From `start` to just before `end`.
   struct Range {
@@ -28,6 +29,7 @@ struct Collision {
   Address address;
 };
 
+/// The messages in flight.
 class Messages {
  public:
   bool empty() const { return messages_.empty(); }

@@ -23,6 +23,7 @@ struct Work {
   Tick last = 0;
 };
 
+/// The work on streams that a later access may not be ordered after.
 class PendingWork {
  public:
   /// Starts a new tick for the work at the tail of `stream`. Work that takes more must set `last`.
@@ -40,6 +41,7 @@ class PendingWork {
 
 /// One of two parties to a fault.
 struct Party {
+  /// Who makes the access.
   enum class Role { host, mpi, stream };
 
   Role role = Role::host;

@@ -45,6 +45,7 @@ struct SiteUse {
   std::optional<Race> race_with_atomic;
 };
 
+/// One load or store in the code of a kernel.
 struct Site {
   Address caller = 0;
   unsigned number = 0;
@@ -54,6 +55,7 @@ struct Site {
   CallStack stack{};  ///< As first seen.
 };
 
+/// Finds the site that an address in the code belongs to.
 class Sites {
  public:
   /// Returns the site of the hook call that returns to `caller`.

@@ -11,6 +11,7 @@ namespace {
 /// No process has memory this low, so such an address is a null pointer plus an index.
 constexpr Address lowest_address = 1 << 22;
 
+/// A part of the executable or a library in memory.
 struct Segment {
   Address start = 0;
   std::size_t bytes = 0;

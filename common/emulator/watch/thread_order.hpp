@@ -12,6 +12,7 @@
 
 namespace hip_emulator {
 
+/// Knows which accesses of a launch are ordered by barriers, warp functions and fences.
 class ThreadOrder {
  public:
   void launch_starts(unsigned block_threads);
@@ -37,6 +38,7 @@ class ThreadOrder {
   bool has_fenced(unsigned thread) const;
 
  private:
+  /// What a lane has learnt from the warp functions that it took part in.
   struct LaneSync {
     Tick tick;
     Lanes lanes;

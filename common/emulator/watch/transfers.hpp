@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "emulator/runtime/transfer.hpp"
+#include "emulator/runtime/ranges.hpp"
 #include "emulator/watch/pending.hpp"
 
 namespace hip_emulator {

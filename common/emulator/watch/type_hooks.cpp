@@ -20,6 +20,7 @@ struct SourcePlace {
   unsigned column;
 };
 
+/// A type, as a failed check describes it.
 struct Type {
   std::uint16_t kind;
   std::uint16_t integer_info;  ///< Twice the log2 of the width in bits, plus 1 if signed.
@@ -28,12 +29,14 @@ struct Type {
   const char* name() const { return reinterpret_cast<const char*>(this + 1); }
 };
 
+/// A check of an index against its array.
 struct BoundsCheck {
   SourcePlace place;
   const Type* array;
   const Type* index;
 };
 
+/// A check of an address against its type's alignment.
 struct AlignmentCheck {
   SourcePlace place;
   const Type* type;

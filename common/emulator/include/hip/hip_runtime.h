@@ -2,13 +2,16 @@
 /// HIP on the CPU: the host API, and all that a kernel can use.
 #pragma once
 
+#include <hip/hip_runtime_api.h>
+#include <stdlib.h>
+
+// C and older C++ can only be host code, which the API above serves.
+#if defined(__cplusplus) && __cplusplus >= 201703L
 #include <hip/detail/atomics.h>
 #include <hip/detail/collectives.h>
 #include <hip/detail/device_math.h>
 #include <hip/detail/kernels.h>
 #include <hip/detail/variables.h>
-#include <hip/hip_runtime_api.h>
-#include <stdlib.h>
 
 #include <cassert>
 #include <cfloat>
@@ -17,3 +20,4 @@
 #include <cstdio>
 #include <cstring>
 #include <ctime>
+#endif

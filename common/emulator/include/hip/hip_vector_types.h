@@ -1,50 +1,39 @@
 /// @file
-/// `float4`, `double2` and the other short vectors, with element-wise operators.
+/// `float4`, `double2` and the other short vectors. The types are valid as C and as C++11.
 #pragma once
 
-#include <type_traits>
+#define STENCIL_ALIGN_2(T) __attribute__((aligned(2 * sizeof(T))))
+#define STENCIL_ALIGN_4(T) __attribute__((aligned(sizeof(T) < 4 ? 4 * sizeof(T) : 16)))
 
-template <class T, int N>
-struct HIP_vector_type;
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+// clang-format off
+#ifdef __cplusplus
+template <class T, int N> struct HIP_vector_type;
+template <class T> struct HIP_vector_type<T, 1> { T x; };
+template <class T> struct STENCIL_ALIGN_2(T) HIP_vector_type<T, 2> { T x, y; };
+template <class T> struct HIP_vector_type<T, 3> { T x, y, z; };
+template <class T> struct STENCIL_ALIGN_4(T) HIP_vector_type<T, 4> { T x, y, z, w; };
 
-template <class T>
-struct HIP_vector_type<T, 1> {
-  T x;
-};
+#define STENCIL_VECTOR_TYPE(name, T, N, alignment, ...) using name = HIP_vector_type<T, N>;
+#define STENCIL_MAKER constexpr
+#define STENCIL_RETURN(Type, ...) return {__VA_ARGS__}
+#else
+#define STENCIL_VECTOR_TYPE(name, T, N, alignment, ...) typedef struct alignment name { T __VA_ARGS__; } name;
+#define STENCIL_MAKER static inline
+#define STENCIL_RETURN(Type, ...) return (Type){__VA_ARGS__}
+#endif
 
-template <class T>
-struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
-  T x, y;
-};
-
-template <class T>
-struct HIP_vector_type<T, 3> {
-  T x, y, z;
-};
-
-template <class T>
-struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) HIP_vector_type<T, 4> {
-  T x, y, z, w;
-};
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and operators.
-#define STENCIL_VECTOR_TYPES(name, T)                    \
-  using name##1 = HIP_vector_type<T, 1>;                 \
-  using name##2 = HIP_vector_type<T, 2>;                 \
-  using name##3 = HIP_vector_type<T, 3>;                 \
-  using name##4 = HIP_vector_type<T, 4>;                 \
-  constexpr name##1 make_##name##1(T x) {                \
-    return {x};                                          \
-  }                                                      \
-  constexpr name##2 make_##name##2(T x, T y) {           \
-    return {x, y};                                       \
-  }                                                      \
-  constexpr name##3 make_##name##3(T x, T y, T z) {      \
-    return {x, y, z};                                    \
-  }                                                      \
-  constexpr name##4 make_##name##4(T x, T y, T z, T w) { \
-    return {x, y, z, w};                                 \
-  }
+#define STENCIL_VECTOR_TYPES(name, T)                                                              \
+  STENCIL_VECTOR_TYPE(name##1, T, 1, , x)                                                          \
+  STENCIL_VECTOR_TYPE(name##2, T, 2, STENCIL_ALIGN_2(T), x, y)                                     \
+  STENCIL_VECTOR_TYPE(name##3, T, 3, , x, y, z)                                                    \
+  STENCIL_VECTOR_TYPE(name##4, T, 4, STENCIL_ALIGN_4(T), x, y, z, w)                               \
+  STENCIL_MAKER name##1 make_##name##1(T x) { STENCIL_RETURN(name##1, x); }                        \
+  STENCIL_MAKER name##2 make_##name##2(T x, T y) { STENCIL_RETURN(name##2, x, y); }                \
+  STENCIL_MAKER name##3 make_##name##3(T x, T y, T z) { STENCIL_RETURN(name##3, x, y, z); }        \
+  STENCIL_MAKER name##4 make_##name##4(T x, T y, T z, T w) { STENCIL_RETURN(name##4, x, y, z, w); }
+// clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 STENCIL_VECTOR_TYPES(char, signed char)
 STENCIL_VECTOR_TYPES(uchar, unsigned char)
@@ -60,74 +49,6 @@ STENCIL_VECTOR_TYPES(float, float)
 STENCIL_VECTOR_TYPES(double, double)
 #undef STENCIL_VECTOR_TYPES
 
-namespace hip_emulator {
-
-/// Calls `visit` with each element of `a` and the same element of `b`.
-template <class T, int N, class Visit>
-constexpr void for_each_element(HIP_vector_type<T, N>& a, HIP_vector_type<T, N> b, Visit visit) {
-  visit(a.x, b.x);
-  if constexpr (N > 1) {
-    visit(a.y, b.y);
-  }
-  if constexpr (N > 2) {
-    visit(a.z, b.z);
-  }
-  if constexpr (N > 3) {
-    visit(a.w, b.w);
-  }
-}
-
-/// Returns the vector whose elements are all `value`.
-template <class T, int N>
-constexpr HIP_vector_type<T, N> broadcast(T value) {
-  HIP_vector_type<T, N> result{};
-  for_each_element(result, result, [value](T& element, T) { element = value; });
-  return result;
-}
-
-}  // namespace hip_emulator
-
-// Operands go by value, so that a vector in memory is loaded and stored whole, as on a GPU.
-#define STENCIL_VECTOR_OPERATOR(op, assign)                                            \
-  template <class T, int N>                                                            \
-  constexpr auto operator op(HIP_vector_type<T, N> a, HIP_vector_type<T, N> b) {       \
-    hip_emulator::for_each_element(a, b, [](T& left, T right) { left assign right; }); \
-    return a;                                                                          \
-  }                                                                                    \
-  template <class T, int N>                                                            \
-  constexpr auto operator op(HIP_vector_type<T, N> a, std::type_identity_t<T> b) {     \
-    return a op hip_emulator::broadcast<T, N>(b);                                      \
-  }                                                                                    \
-  template <class T, int N>                                                            \
-  constexpr auto operator op(std::type_identity_t<T> a, HIP_vector_type<T, N> b) {     \
-    return hip_emulator::broadcast<T, N>(a) op b;                                      \
-  }                                                                                    \
-  template <class T, int N, class Operand>                                             \
-  constexpr auto& operator assign(HIP_vector_type<T, N>& a, Operand b) {               \
-    return a = a op b;                                                                 \
-  }
-
-STENCIL_VECTOR_OPERATOR(+, +=)
-STENCIL_VECTOR_OPERATOR(-, -=)
-STENCIL_VECTOR_OPERATOR(*, *=)
-STENCIL_VECTOR_OPERATOR(/, /=)
-STENCIL_VECTOR_OPERATOR(%, %=)
-STENCIL_VECTOR_OPERATOR(&, &=)
-STENCIL_VECTOR_OPERATOR(|, |=)
-STENCIL_VECTOR_OPERATOR(^, ^=)
-STENCIL_VECTOR_OPERATOR(<<, <<=)
-STENCIL_VECTOR_OPERATOR(>>, >>=)
-#undef STENCIL_VECTOR_OPERATOR
-// NOLINTEND(bugprone-macro-parentheses)
-
-template <class T, int N>
-constexpr auto operator-(HIP_vector_type<T, N> a) {
-  return a * static_cast<T>(-1);
-}
-
-template <class T, int N>
-constexpr bool operator==(HIP_vector_type<T, N> a, HIP_vector_type<T, N> b) {
-  bool equal = true;
-  hip_emulator::for_each_element(a, b, [&](T left, T right) { equal &= left == right; });
-  return equal;
-}
+#if defined(__cplusplus) && __cplusplus >= 201703L
+#include <hip/detail/vector_operators.h>
+#endif

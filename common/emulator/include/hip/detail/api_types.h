@@ -1,16 +1,18 @@
 /// @file
-/// The types and constants of HIP's host API.
+/// The types and constants of HIP's host API. Valid as C and as C++11.
 #pragma once
 
 #include <hip/hip_vector_types.h>
 #include <stddef.h>
 
-enum hipError_t {
+typedef enum hipError_t {
   hipSuccess = 0,
   hipErrorInvalidValue = 1,
   hipErrorOutOfMemory = 2,
   hipErrorMemoryAllocation = 2,
   hipErrorNotInitialized = 3,
+  hipErrorInitializationError = 3,
+  hipErrorDeinitialized = 4,
   hipErrorInvalidConfiguration = 9,
   hipErrorInvalidPitchValue = 12,
   hipErrorInvalidSymbol = 13,
@@ -21,34 +23,41 @@ enum hipError_t {
   hipErrorNoDevice = 100,
   hipErrorInvalidDevice = 101,
   hipErrorNoBinaryForGpu = 209,
+  hipErrorUnsupportedLimit = 215,
+  hipErrorPeerAccessUnsupported = 217,
   hipErrorInvalidHandle = 400,
   hipErrorInvalidResourceHandle = 400,
   hipErrorNotReady = 600,
   hipErrorIllegalAddress = 700,
   hipErrorLaunchOutOfResources = 701,
+  hipErrorLaunchTimeOut = 702,
+  hipErrorPeerAccessAlreadyEnabled = 704,
+  hipErrorPeerAccessNotEnabled = 705,
+  hipErrorAssert = 710,
   hipErrorHostMemoryAlreadyRegistered = 712,
   hipErrorHostMemoryNotRegistered = 713,
   hipErrorLaunchFailure = 719,
+  hipErrorCooperativeLaunchTooLarge = 720,
   hipErrorNotSupported = 801,
   hipErrorUnknown = 999,
-};
+} hipError_t;
 
-enum hipMemcpyKind {
+typedef enum hipMemcpyKind {
   hipMemcpyHostToHost,
   hipMemcpyHostToDevice,
   hipMemcpyDeviceToHost,
   hipMemcpyDeviceToDevice,
   hipMemcpyDefault,
-};
+} hipMemcpyKind;
 
-enum hipMemoryType {
+typedef enum hipMemoryType {
   hipMemoryTypeUnregistered,
   hipMemoryTypeHost,
   hipMemoryTypeDevice,
   hipMemoryTypeManaged,
-};
+} hipMemoryType;
 
-enum hipMemoryAdvise {
+typedef enum hipMemoryAdvise {
   hipMemAdviseSetReadMostly = 1,
   hipMemAdviseUnsetReadMostly,
   hipMemAdviseSetPreferredLocation,
@@ -57,9 +66,9 @@ enum hipMemoryAdvise {
   hipMemAdviseUnsetAccessedBy,
   hipMemAdviseSetCoarseGrain = 100,
   hipMemAdviseUnsetCoarseGrain,
-};
+} hipMemoryAdvise;
 
-enum hipDeviceAttribute_t {
+typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeCanMapHostMemory,
   hipDeviceAttributeClockRate,
   hipDeviceAttributeComputeCapabilityMajor,
@@ -89,53 +98,101 @@ enum hipDeviceAttribute_t {
   hipDeviceAttributePciDeviceId,
   hipDeviceAttributeTotalConstantMemory,
   hipDeviceAttributeWarpSize,
-};
+  hipDeviceAttributeAsyncEngineCount,
+  hipDeviceAttributeComputeMode,
+  hipDeviceAttributeEccEnabled,
+  hipDeviceAttributeMaxBlocksPerMultiProcessor,
+  hipDeviceAttributeMaxRegistersPerMultiprocessor,
+  hipDeviceAttributeSharedMemPerBlockOptin,
+  hipDeviceAttributeUnifiedAddressing,
+} hipDeviceAttribute_t;
 
-using hipStream_t = struct ihipStream_t*;
-using hipEvent_t = struct ihipEvent_t*;
-using hipDevice_t = int;
-using hipDeviceptr_t = void*;
-using hipHostFn_t = void (*)(void* data);
-using hipStreamCallback_t = void (*)(hipStream_t stream, hipError_t status, void* data);
+typedef enum hipComputeMode {
+  hipComputeModeDefault,
+  hipComputeModeExclusive,
+  hipComputeModeProhibited,
+  hipComputeModeExclusiveProcess,
+} hipComputeMode;
+
+typedef enum hipLimit_t {
+  hipLimitStackSize,
+  hipLimitPrintfFifoSize,
+  hipLimitMallocHeapSize,
+} hipLimit_t;
+
+typedef enum hipFuncCache_t {
+  hipFuncCachePreferNone,
+  hipFuncCachePreferShared,
+  hipFuncCachePreferL1,
+  hipFuncCachePreferEqual,
+} hipFuncCache_t;
+
+typedef enum hipSharedMemConfig {
+  hipSharedMemBankSizeDefault,
+  hipSharedMemBankSizeFourByte,
+  hipSharedMemBankSizeEightByte,
+} hipSharedMemConfig;
+
+typedef enum hipFuncAttribute {
+  hipFuncAttributeMaxDynamicSharedMemorySize = 8,
+  hipFuncAttributePreferredSharedMemoryCarveout,
+} hipFuncAttribute;
+
+typedef struct ihipStream_t* hipStream_t;
+typedef struct ihipEvent_t* hipEvent_t;
+typedef int hipDevice_t;
+typedef void* hipDeviceptr_t;
+typedef void (*hipHostFn_t)(void* data);
+typedef void (*hipStreamCallback_t)(hipStream_t stream, hipError_t status, void* data);
 
 // A flag, but programs also pass it as the null stream, which only a literal can be.
 #define hipStreamDefault 0
-#define hipStreamPerThread (reinterpret_cast<hipStream_t>(2))
+#define hipStreamLegacy ((hipStream_t)1)
+#define hipStreamPerThread ((hipStream_t)2)
 
-constexpr unsigned hipStreamNonBlocking = 1;
-constexpr unsigned hipEventDefault = 0;
-constexpr unsigned hipEventBlockingSync = 1;
-constexpr unsigned hipEventDisableTiming = 2;
-constexpr unsigned hipHostMallocDefault = 0;
-constexpr unsigned hipHostMallocPortable = 1;
-constexpr unsigned hipHostMallocMapped = 2;
-constexpr unsigned hipHostMallocWriteCombined = 4;
-constexpr unsigned hipHostMallocNumaUser = 0x20000000;
-constexpr unsigned hipHostMallocCoherent = 0x40000000;
-constexpr unsigned hipHostMallocNonCoherent = 0x80000000;
-constexpr unsigned hipHostAllocDefault = hipHostMallocDefault;
-constexpr unsigned hipHostAllocPortable = hipHostMallocPortable;
-constexpr unsigned hipHostAllocMapped = hipHostMallocMapped;
-constexpr unsigned hipHostAllocWriteCombined = hipHostMallocWriteCombined;
-constexpr unsigned hipHostRegisterDefault = 0;
-constexpr unsigned hipHostRegisterPortable = 1;
-constexpr unsigned hipHostRegisterMapped = 2;
-constexpr unsigned hipMemAttachGlobal = 1;
-constexpr unsigned hipMemAttachHost = 2;
-constexpr unsigned hipDeviceScheduleAuto = 0;
-constexpr unsigned hipDeviceScheduleSpin = 1;
-constexpr unsigned hipDeviceScheduleYield = 2;
-constexpr unsigned hipDeviceScheduleBlockingSync = 4;
-constexpr unsigned hipDeviceMapHost = 8;
-constexpr int hipCpuDeviceId = -1;
+#define hipStreamNonBlocking 1U
+#define hipEventDefault 0U
+#define hipEventBlockingSync 1U
+#define hipEventDisableTiming 2U
+#define hipEventWaitDefault 0U
+#define hipHostMallocDefault 0U
+#define hipHostMallocPortable 1U
+#define hipHostMallocMapped 2U
+#define hipHostMallocWriteCombined 4U
+#define hipHostMallocNumaUser 0x20000000U
+#define hipHostMallocCoherent 0x40000000U
+#define hipHostMallocNonCoherent 0x80000000U
+#define hipHostAllocDefault hipHostMallocDefault
+#define hipHostAllocPortable hipHostMallocPortable
+#define hipHostAllocMapped hipHostMallocMapped
+#define hipHostAllocWriteCombined hipHostMallocWriteCombined
+#define hipHostRegisterDefault 0U
+#define hipHostRegisterPortable 1U
+#define hipHostRegisterMapped 2U
+#define hipMemAttachGlobal 1U
+#define hipMemAttachHost 2U
+#define hipMemAttachSingle 4U
+#define hipDeviceScheduleAuto 0U
+#define hipDeviceScheduleSpin 1U
+#define hipDeviceScheduleYield 2U
+#define hipDeviceScheduleBlockingSync 4U
+#define hipDeviceMapHost 8U
+#define hipDeviceLmemResizeToMax 16U
+#define hipOccupancyDefault 0U
+#define hipCpuDeviceId (-1)
 
-struct dim3 {
+typedef struct dim3 {
   unsigned x, y, z;
+#ifdef __cplusplus
   constexpr dim3(unsigned along_x = 1, unsigned along_y = 1, unsigned along_z = 1)
       : x(along_x), y(along_y), z(along_z) {}
-};
+  // A template, so that the built-in variables, which convert to both types, have one way to here.
+  template <class T>
+  constexpr dim3(HIP_vector_type<T, 3> size) : x(size.x), y(size.y), z(size.z) {}
+#endif
+} dim3;
 
-struct hipDeviceProp_t {
+typedef struct hipDeviceProp_t {
   char name[256];
   char gcnArchName[256];
   size_t totalGlobalMem;
@@ -175,52 +232,85 @@ struct hipDeviceProp_t {
   int pciDomainID;
   int pciBusID;
   int pciDeviceID;
-};
+  size_t sharedMemPerBlockOptin;
+  size_t reservedSharedMemPerBlock;
+  size_t texturePitchAlignment;
+  size_t surfaceAlignment;
+  int maxBlocksPerMultiProcessor;
+  int regsPerMultiprocessor;
+  int streamPrioritiesSupported;
+  int hostRegisterSupported;
+  int directManagedMemAccessFromHost;
+  int cooperativeMultiDeviceLaunch;
+  int computePreemptionSupported;
+  int persistingL2CacheMaxSize;
+  int clockInstructionRate;
+  int multiGpuBoardGroupID;
+  int tccDriver;
+  int isLargeBar;
+  int asicRevision;
+  int maxTexture1D;
+  int maxTexture2D[2];
+  int maxTexture3D[3];
+} hipDeviceProp_t;
 
-struct hipPointerAttribute_t {
+typedef struct hipFuncAttributes {
+  size_t sharedSizeBytes;
+  size_t constSizeBytes;
+  size_t localSizeBytes;
+  int maxThreadsPerBlock;
+  int numRegs;
+  int ptxVersion;
+  int binaryVersion;
+  int cacheModeCA;
+  int maxDynamicSharedSizeBytes;
+  int preferredShmemCarveout;
+} hipFuncAttributes;
+
+typedef struct hipPointerAttribute_t {
   hipMemoryType type;
   int device;
   void* devicePointer;
   void* hostPointer;
   int isManaged;
-};
+} hipPointerAttribute_t;
 
-struct hipExtent {
+typedef struct hipExtent {
   size_t width;  ///< In bytes.
   size_t height;
   size_t depth;
-};
+} hipExtent;
 
-struct hipPos {
+typedef struct hipPos {
   size_t x;  ///< In bytes.
   size_t y;
   size_t z;
-};
+} hipPos;
 
-struct hipPitchedPtr {
+typedef struct hipPitchedPtr {
   void* ptr;
   size_t pitch;
   size_t xsize;
   size_t ysize;
-};
+} hipPitchedPtr;
 
-struct hipMemcpy3DParms {
+typedef struct hipMemcpy3DParms {
   hipPos srcPos;
   hipPitchedPtr srcPtr;
   hipPos dstPos;
   hipPitchedPtr dstPtr;
   hipExtent extent;
   hipMemcpyKind kind;
-};
+} hipMemcpy3DParms;
 
-constexpr hipExtent make_hipExtent(size_t width, size_t height, size_t depth) {
-  return {width, height, depth};
+STENCIL_MAKER hipExtent make_hipExtent(size_t width, size_t height, size_t depth) {
+  STENCIL_RETURN(hipExtent, width, height, depth);
 }
 
-constexpr hipPos make_hipPos(size_t x, size_t y, size_t z) {
-  return {x, y, z};
+STENCIL_MAKER hipPos make_hipPos(size_t x, size_t y, size_t z) {
+  STENCIL_RETURN(hipPos, x, y, z);
 }
 
-constexpr hipPitchedPtr make_hipPitchedPtr(void* start, size_t pitch, size_t xsize, size_t ysize) {
-  return {start, pitch, xsize, ysize};
+STENCIL_MAKER hipPitchedPtr make_hipPitchedPtr(void* start, size_t pitch, size_t xsize, size_t ysize) {
+  STENCIL_RETURN(hipPitchedPtr, start, pitch, xsize, ysize);
 }

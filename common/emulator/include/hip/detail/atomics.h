@@ -34,7 +34,7 @@ T update_atomically(T* address, Atomic kind, Update update) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 #define STENCIL_ATOMIC(name, kind, new_value)                                        \
   template <class T>                                                                 \
-  T name(T* address, std::type_identity_t<T> value) {                                \
+  T name(T* address, hip_emulator::Same<T> value) {                                \
     return update_atomically(address, hip_emulator::Atomic::kind,                    \
                              [value]([[maybe_unused]] T old) { return new_value; }); \
   }
@@ -60,7 +60,7 @@ STENCIL_ATOMIC(safeAtomicAdd, accumulate, (old + value))
 #undef STENCIL_ATOMIC
 
 template <class T>
-T atomicCAS(T* address, std::type_identity_t<T> expected, std::type_identity_t<T> value) {
+T atomicCAS(T* address, hip_emulator::Same<T> expected, hip_emulator::Same<T> value) {
   using hip_emulator::to_bits;
   return update_atomically(address, hip_emulator::Atomic::compare,
                            [=](T old) { return to_bits(old) == to_bits(expected) ? value : old; });

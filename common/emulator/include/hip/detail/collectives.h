@@ -37,6 +37,9 @@ struct WarpVotes {
 
 enum class Shuffle { index, up, down, butterfly };
 
+/// Stops the program if the running launch has several blocks.
+void require_one_block();
+
 /// Returns the number of threads that voted for.
 int barrier(bool vote, const char* file, int line);
 WarpVotes warp_vote(Lanes mask, bool vote, SourceLine where);
@@ -154,6 +157,26 @@ inline unsigned long long __activemask(hip_emulator::SourceLine where = {}) {
 inline void __syncwarp(hip_emulator::LaneMask mask = ~0ULL, hip_emulator::SourceLine where = {}) {
   warp_vote(mask.lanes, false, where);
 }
+
+// Each lane reads every other, since a mask need not have the shape that a tree needs.
+#define STENCIL_WARP_REDUCTION(name, combined) \
+  template <class T> \
+  T name(hip_emulator::LaneMask mask, T value, hip_emulator::SourceLine where = {}) { \
+    hip_emulator::Lanes rest = __ballot_sync(mask, 1, where); \
+    T a = __shfl_sync(mask, value, __builtin_ctzll(rest), warpSize, where); \
+    while ((rest &= rest - 1) != 0) { \
+      const T b = __shfl_sync(mask, value, __builtin_ctzll(rest), warpSize, where); \
+      a = (combined); \
+    } \
+    return a; \
+  }
+STENCIL_WARP_REDUCTION(__reduce_add_sync, a + b)
+STENCIL_WARP_REDUCTION(__reduce_min_sync, b < a ? b : a)
+STENCIL_WARP_REDUCTION(__reduce_max_sync, b > a ? b : a)
+STENCIL_WARP_REDUCTION(__reduce_and_sync, (a & b))
+STENCIL_WARP_REDUCTION(__reduce_or_sync, a | b)
+STENCIL_WARP_REDUCTION(__reduce_xor_sync, a ^ b)
+#undef STENCIL_WARP_REDUCTION
 
 inline unsigned __lane_id() {
   return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize;

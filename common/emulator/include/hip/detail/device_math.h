@@ -7,16 +7,14 @@
 #include <type_traits>
 
 // Like fmin and fmax, these prefer a number to NaN.
-template <class A, class B>
-requires std::is_arithmetic_v<std::common_type_t<A, B>>
+template <class A, class B, class = std::enable_if_t<std::is_arithmetic_v<std::common_type_t<A, B>>>>
 constexpr auto min(A a, B b) {
   const std::common_type_t<A, B> left = a;
   const std::common_type_t<A, B> right = b;
   return right < left || __builtin_isnan(static_cast<double>(left)) ? right : left;
 }
 
-template <class A, class B>
-requires std::is_arithmetic_v<std::common_type_t<A, B>>
+template <class A, class B, class = std::enable_if_t<std::is_arithmetic_v<std::common_type_t<A, B>>>>
 constexpr auto max(A a, B b) {
   const std::common_type_t<A, B> left = a;
   const std::common_type_t<A, B> right = b;
@@ -27,6 +25,17 @@ template <class T>
 T __ldg(const T* address) {
   return *address;
 }
+
+// CUDA's hints on caching.
+#define __ldca __ldg
+#define __ldcg __ldg
+#define __ldcs __ldg
+#define __ldlu __ldg
+#define __stwb(address, value) static_cast<void>(*(address) = (value))
+#define __stcg __stwb
+#define __stcs __stwb
+#define __stwt __stwb
+#define __builtin_assume(condition) static_cast<void>(0)
 
 // Clang's hints that data will not be used again.
 #define __builtin_nontemporal_load(address) (*(address))
@@ -121,6 +130,10 @@ inline int __mulhi(int x, int y) { return 1LL * x * y >> 32; }
 inline unsigned __umulhi(unsigned x, unsigned y) { return 1ULL * x * y >> 32; }
 inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) { return __uint128_t{x} * y >> 64; }
 inline int __hadd(int x, int y) { return (0LL + x + y) >> 1; }
+inline unsigned __bitextract_u32(unsigned x, unsigned start, unsigned bits) { return x >> (start & 31) & ((1U << (bits & 31)) - 1); }
+inline unsigned long long __bitextract_u64(unsigned long long x, unsigned start, unsigned bits) { return x >> (start & 63) & ((1ULL << (bits & 63)) - 1); }
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned bits) { return ((1ULL << 32) * high + low) << (bits & 31) >> 32; }
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned bits) { return ((1ULL << 32) * high + low) >> (bits & 31); }
 inline unsigned __sad(int x, int y, unsigned z) { return z + max(x, y) - min(x, y); }
 inline unsigned __usad(unsigned x, unsigned y, unsigned z) { return z + max(x, y) - min(x, y); }
 
@@ -137,3 +150,19 @@ inline unsigned long long __brevll(unsigned long long x) {
 inline unsigned __brev(unsigned x) {
   return __brevll(x) >> 32;
 }
+
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned choice) {
+  unsigned result = 0;
+  for (int byte = 0; byte < 4; ++byte) {
+    result |= (((1ULL << 32) * high + low) >> 8 * (choice >> 4 * byte & 7) & 0xff) << 8 * byte;
+  }
+  return result;
+}
+
+inline void __trap() {
+  __builtin_abort();
+}
+
+/// Threads take turns, so there is nothing to wait for.
+template <class = void>
+void __nanosleep(unsigned) {}

@@ -4,6 +4,8 @@
 
 #include <hip/hip_runtime_api.h>
 
+#include <type_traits>
+
 namespace hip_emulator {
 
 /// The type of the built-in variables. Unlike dim3 it has no constructor, so they can be read-only.
@@ -102,37 +104,4 @@ long long clock64();
 
 inline long long wall_clock64() {
   return clock64();
-}
-
-enum hipFuncCache_t {
-  hipFuncCachePreferNone,
-  hipFuncCachePreferShared,
-  hipFuncCachePreferL1,
-  hipFuncCachePreferEqual
-};
-
-/// Only a preference, which a GPU is also free to ignore. The emulator has no cache.
-inline hipError_t hipDeviceSetCacheConfig(hipFuncCache_t) {
-  return hipSuccess;
-}
-
-/// @copydoc hipDeviceSetCacheConfig
-inline hipError_t hipFuncSetCacheConfig(const void*, hipFuncCache_t) {
-  return hipSuccess;
-}
-
-/// Suggests a block size, and the blocks that fill the emulator's one multiprocessor.
-template <class Function>
-hipError_t hipOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Function, size_t = 0,
-                                             int max_threads = 0) {
-  *threads = max_threads > 0 && max_threads < 256 ? max_threads : 256;
-  *blocks = 1;
-  return hipSuccess;
-}
-
-/// The emulator runs one block at a time.
-template <class Function>
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Function, int, size_t) {
-  *blocks = 1;
-  return hipSuccess;
 }

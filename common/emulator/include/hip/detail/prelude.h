@@ -1,30 +1,37 @@
 /// @file
-/// Comes before the first line of every translated file.
+/// Comes before the first line of every file that lab-cc compiles.
 #pragma once
 
 #include <hip/detail/keywords.h>
 
 #ifdef __SANITIZE_THREAD__
 // The compiler reports nothing of what these functions do, so watched code calls the emulator's.
+#ifdef __cplusplus
+#define STENCIL_NO_THROW noexcept
 extern "C" {
-void* memcpy(void*, const void*, __SIZE_TYPE__) noexcept __asm__("stencil_memmove");
-void* memmove(void*, const void*, __SIZE_TYPE__) noexcept __asm__("stencil_memmove");
-void* memset(void*, int, __SIZE_TYPE__) noexcept __asm__("stencil_memset");
-void sincos(double, double*, double*) noexcept __asm__("stencil_sincos");
-void sincosf(float, float*, float*) noexcept __asm__("stencil_sincosf");
-int memcmp(const void*, const void*, __SIZE_TYPE__) noexcept __asm__("stencil_memcmp");
-void* malloc(__SIZE_TYPE__) noexcept __asm__("stencil_malloc");
-void* calloc(__SIZE_TYPE__, __SIZE_TYPE__) noexcept __asm__("stencil_calloc");
-void* realloc(void*, __SIZE_TYPE__) noexcept __asm__("stencil_realloc");
-void free(void*) noexcept __asm__("stencil_free");
+#else
+#define STENCIL_NO_THROW
+#endif
+void* memcpy(void*, const void*, __SIZE_TYPE__) STENCIL_NO_THROW __asm__("stencil_memmove");
+void* memmove(void*, const void*, __SIZE_TYPE__) STENCIL_NO_THROW __asm__("stencil_memmove");
+void* memset(void*, int, __SIZE_TYPE__) STENCIL_NO_THROW __asm__("stencil_memset");
+void sincos(double, double*, double*) STENCIL_NO_THROW __asm__("stencil_sincos");
+void sincosf(float, float*, float*) STENCIL_NO_THROW __asm__("stencil_sincosf");
+int memcmp(const void*, const void*, __SIZE_TYPE__) STENCIL_NO_THROW __asm__("stencil_memcmp");
+void* malloc(__SIZE_TYPE__) STENCIL_NO_THROW __asm__("stencil_malloc");
+void* calloc(__SIZE_TYPE__, __SIZE_TYPE__) STENCIL_NO_THROW __asm__("stencil_calloc");
+void* realloc(void*, __SIZE_TYPE__) STENCIL_NO_THROW __asm__("stencil_realloc");
+void free(void*) STENCIL_NO_THROW __asm__("stencil_free");
+#ifdef __cplusplus
 }
+#define __builtin_memcpy ::memcpy
+#define __builtin_memmove ::memmove
+#define __builtin_memset ::memset
+#endif
 // These cannot be declared anew: FILE is not known yet, and g++ 12 crashes on a renamed `new`. So
 // the assembler renames them.
 __asm__(
     "fread = stencil_fread; fwrite = stencil_fwrite; _Znwm = stencil_new; _Znam = stencil_new;"
     "_ZdlPv = stencil_delete; _ZdlPvm = stencil_delete;"
     "_ZdaPv = stencil_delete; _ZdaPvm = stencil_delete");
-#define __builtin_memcpy ::memcpy
-#define __builtin_memmove ::memmove
-#define __builtin_memset ::memset
 #endif

@@ -31,23 +31,31 @@ constexpr Variable describe_variable(const char* name, T& variable) {
           {std::extent_v<T, 0>, std::extent_v<T, 1>, std::extent_v<T, 2>, std::extent_v<T, 3>}};
 }
 
-/// A shared variable between two margins that catch stray accesses. Blocks run in turn, so all of
-/// them use the same one. As on a GPU, no constructor or destructor runs.
+/// A value between two margins that catch stray accesses.
 template <class T>
+struct Padded {
+  alignas(256) char before[shared_margin];
+  T value;
+  char after[shared_margin];
+};
+
+/// A shared variable. Blocks run in turn, so all of them use the same one. As on a GPU, no
+/// constructor or destructor runs.
+template <class T, bool = std::is_trivially_destructible_v<T>>
 union SharedStorage {
   constexpr SharedStorage() : nothing() {}
-  SharedStorage(const SharedStorage&) = delete;
-  SharedStorage& operator=(const SharedStorage&) = delete;
-  ~SharedStorage() requires std::is_trivially_destructible_v<T>
-  = default;
+
+  char nothing;
+  Padded<T> padded;
+};
+
+template <class T>
+union SharedStorage<T, false> {
+  constexpr SharedStorage() : nothing() {}
   ~SharedStorage() {}
 
   char nothing;
-  struct {
-    alignas(256) char before[shared_margin];
-    T value;
-    char after[shared_margin];
-  } padded;
+  Padded<T> padded;
 };
 
 /// The memory of every `extern __shared__` array.

@@ -1,4 +1,4 @@
-#include "emulator/runtime/launch.hpp"
+#include "emulator/api/launch.hpp"
 
 #include <fmt/format.h>
 #include <hip/detail/variables.h>
@@ -6,6 +6,8 @@
 #include <exception>
 #include <utility>
 
+#include "emulator/runtime/launch.hpp"
+#include "emulator/runtime/progress.hpp"
 #include "emulator/runtime/scheduler.hpp"
 #include "emulator/runtime/timeline.hpp"
 #include "emulator/watch/kernels.hpp"
@@ -15,6 +17,7 @@ namespace {
 
 constexpr std::uint64_t picoseconds_per_thread = 1000;
 
+/// What stands between `<<<` and `>>>`.
 struct Configuration {
   Call call;
   dim3 grid;
@@ -26,6 +29,9 @@ struct Configuration {
 
 /// A stack, since an argument of one launch may call a function that makes another.
 using Configurations = std::vector<Configuration>;
+
+/// While this is set, a kernel that is called only leaves its limit here.
+unsigned* wanted_limit = nullptr;
 
 double volume(dim3 size) {
   return 1.0 * size.x * size.y * size.z;
@@ -91,6 +97,7 @@ void run(const Kernel& kernel, const Configuration& configuration, Stream& strea
                           .stream = stream.handle},
             .shared_bytes = configuration.shared_bytes};
   resize_dynamic_shared(configuration.shared_bytes);
+  const LaunchProgress progress(kernel.name, blocks, threads);
   if (watching) {
     run_watched(kernel, configuration.grid, configuration.block, stream);
   } else {
@@ -100,13 +107,6 @@ void run(const Kernel& kernel, const Configuration& configuration, Stream& strea
 }
 
 }  // namespace
-
-Diagnostic too_much_shared_memory(std::size_t bytes) {
-  return bad_launch(fmt::format("a block needs {} bytes of shared memory, and the limit is {}",
-                                bytes, max_shared_bytes),
-                    "The __shared__ arrays and the third launch parameter count together. Use a "
-                    "smaller tile.");
-}
 
 Launch::Launch(dim3 grid, dim3 block, size_t dynamic_shared_bytes, hipStream_t stream) {
   Call call("a launch");
@@ -124,7 +124,19 @@ Launch::~Launch() {
   the<Configurations>().pop_back();
 }
 
+unsigned thread_limit_of(const std::function<void()>& call) {
+  unsigned limit = max_block_threads;
+  wanted_limit = &limit;
+  call();
+  wanted_limit = nullptr;
+  return std::min(limit, max_block_threads);
+}
+
 void run_kernel(const Kernel& kernel) {
+  if (wanted_limit != nullptr) {
+    *wanted_limit = kernel.max_threads;
+    return;
+  }
   auto& configurations = the<Configurations>();
   if (configurations.empty() || std::exchange(configurations.back().used, true)) {
     fail(hipErrorInvalidConfiguration,

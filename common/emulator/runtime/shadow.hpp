@@ -14,6 +14,7 @@ namespace hip_emulator {
 /// the tick of an access tells which launch, block and barrier interval made it.
 using Tick = std::uint64_t;
 
+/// What an access did to a cell.
 enum class AccessKind : unsigned {
   none,
   read,

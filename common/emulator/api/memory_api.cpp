@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "emulator/runtime/allocator.hpp"
+#include "emulator/runtime/program.hpp"
 #include "emulator/runtime/timeline.hpp"
 #include "emulator/watch/host_watch.hpp"
 #include "emulator/watch/messages.hpp"
@@ -25,13 +26,15 @@ hipError_t allocate(const Call& call, void** pointer, std::size_t bytes, Space s
   if (const Region* const region = allocator.allocate(bytes, space, call)) {
     return answer(pointer, reinterpret_cast<void*>(region->start));
   }
-  warn({.kind = Kind::out_of_memory,
+  if (watching || program.is_running) {
+    program.was_refused_memory = true;
+    complain({.kind = Kind::out_of_memory,
         .where = here(),
         .message =
             fmt::format("{} asks for {} bytes, and {} of the emulator's {} MiB are free", call.name,
                         bytes, (allocator.available() >> 20), Allocator::capacity() >> 20),
-        .advice = "Watching takes several bytes for each byte of memory, which sets this limit. "
-                  "Use a smaller problem, and check that the size is what you meant."});
+        .advice = how_to_get_memory()});
+  }
   return fail(hipErrorOutOfMemory);
 }
 
@@ -222,4 +225,14 @@ hipError_t hipMemPrefetchAsync(const void* pointer, size_t bytes, int device, hi
   return the<Timeline>().find(stream) == nullptr
              ? fail(hipErrorInvalidHandle)
              : hipMemAdvise(pointer, bytes, hipMemAdviseSetPreferredLocation, device);
+}
+
+// Attaching tells an older GPU which work may use managed memory. It is a step of the stream.
+hipError_t hipStreamAttachMemAsync(hipStream_t handle, void* pointer, size_t bytes, unsigned) {
+  Stream* const stream = the<Timeline>().find(handle);
+  if (stream == nullptr || live_region(pointer, bytes) == nullptr) {
+    return fail(stream == nullptr ? hipErrorInvalidHandle : hipErrorInvalidValue);
+  }
+  the<Timeline>().enqueue(*stream, Call(__func__));
+  return hipSuccess;
 }

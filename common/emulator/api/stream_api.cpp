@@ -68,7 +68,7 @@ hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int 
 }
 
 hipError_t hipStreamDestroy(hipStream_t handle) {
-  if (handle == nullptr || handle == hipStreamPerThread) {
+  if (handle == nullptr || handle == hipStreamLegacy || handle == hipStreamPerThread) {
     return fail(hipErrorInvalidHandle);
   }
   return with(handle, [](Stream& stream) {

@@ -1,4 +1,5 @@
 // The one emulated device, and HIP's questions about it.
+#include <cuda_runtime_api.h>
 #include <hip/detail/kernels.h>
 #include <hip/detail/variables.h>
 
@@ -7,11 +8,25 @@
 #include <map>
 
 #include "emulator/runtime/allocator.hpp"
+#include "emulator/runtime/program.hpp"
 #include "emulator/runtime/scheduler.hpp"
 
 using namespace hip_emulator;
 
 namespace {
+
+/// What a program can set and read back. No result depends on any of it.
+struct Preferences {
+  unsigned flags = hipDeviceScheduleAuto;
+  hipFuncCache_t cache = hipFuncCachePreferNone;
+  hipSharedMemConfig banks = hipSharedMemBankSizeFourByte;
+  std::array<std::size_t, 3> limits{1 << 10, 1 << 20, 8 << 20};  ///< By hipLimit_t.
+} preferences;
+
+template <class T>
+hipError_t prefer(T& setting, T value, bool is_valid) {
+  return is_valid ? answer(&setting, value) : fail(hipErrorInvalidValue);
+}
 
 hipError_t check_device(int device) {
   return device == 0 ? hipSuccess : fail(hipErrorInvalidDevice);
@@ -47,7 +62,15 @@ hipDeviceProp_t device_properties() {
           .canMapHostMemory = 1,
           .unifiedAddressing = 1,
           .managedMemory = 1,
-          .concurrentManagedAccess = 1};
+          .concurrentManagedAccess = 1,
+ .cooperativeLaunch = 1,
+ .sharedMemPerBlockOptin = max_shared_bytes,
+ .texturePitchAlignment = 256,
+ .maxBlocksPerMultiProcessor = 1,
+ .regsPerMultiprocessor = 65536,
+ .streamPrioritiesSupported = 1,
+ .hostRegisterSupported = 1,
+ .clockInstructionRate = 1000000};
 }
 
 std::map<hipDeviceAttribute_t, std::size_t> device_attributes() {
@@ -80,7 +103,14 @@ std::map<hipDeviceAttribute_t, std::size_t> device_attributes() {
           {hipDeviceAttributePciBusId, p.pciBusID},
           {hipDeviceAttributePciDeviceId, p.pciDeviceID},
           {hipDeviceAttributeTotalConstantMemory, p.totalConstMem},
-          {hipDeviceAttributeWarpSize, p.warpSize}};
+          {hipDeviceAttributeWarpSize, p.warpSize},
+{hipDeviceAttributeAsyncEngineCount, p.asyncEngineCount},
+{hipDeviceAttributeComputeMode, p.computeMode},
+{hipDeviceAttributeEccEnabled, p.ECCEnabled},
+{hipDeviceAttributeMaxBlocksPerMultiProcessor, p.maxBlocksPerMultiProcessor},
+{hipDeviceAttributeMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
+{hipDeviceAttributeSharedMemPerBlockOptin, p.sharedMemPerBlockOptin},
+{hipDeviceAttributeUnifiedAddressing, p.unifiedAddressing}};
 }
 
 hipError_t answer_text(char* result, int length, const char* text, int device) {
@@ -98,11 +128,11 @@ hipError_t hipInit(unsigned flags) {
 }
 
 hipError_t hipRuntimeGetVersion(int* version) {
-  return answer(version, HIP_VERSION);
+  return answer(version, program.is_cuda ? CUDART_VERSION : HIP_VERSION);
 }
 
 hipError_t hipDriverGetVersion(int* version) {
-  return answer(version, HIP_VERSION);
+  return hipRuntimeGetVersion(version);
 }
 
 hipError_t hipGetDeviceCount(int* count) {
@@ -118,8 +148,52 @@ hipError_t hipSetDevice(int device) {
 }
 
 hipError_t hipSetDeviceFlags(unsigned flags) {
-  // These choose how the host waits and allow mapping, which no result depends on.
-  return flags < 2 * hipDeviceMapHost ? hipSuccess : fail(hipErrorInvalidValue);
+  return prefer(preferences.flags, flags, flags < 2 * hipDeviceLmemResizeToMax);
+}
+
+hipError_t hipGetDeviceFlags(unsigned* flags) {
+  return answer(flags, preferences.flags);
+}
+
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t preference) {
+  return prefer(preferences.cache, preference, preference <= hipFuncCachePreferEqual);
+}
+
+hipError_t hipDeviceGetCacheConfig(hipFuncCache_t* preference) {
+  return answer(preference, preferences.cache);
+}
+
+hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig banks) {
+  return prefer(preferences.banks, banks, banks <= hipSharedMemBankSizeEightByte);
+}
+
+hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* banks) {
+  return answer(banks, preferences.banks);
+}
+
+hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value) {
+  return limit < preferences.limits.size() ? answer(&preferences.limits[limit], value) : fail(hipErrorUnsupportedLimit);
+}
+
+hipError_t hipDeviceGetLimit(size_t* value, hipLimit_t limit) {
+  return limit < preferences.limits.size() ? answer(value, preferences.limits[limit]) : fail(hipErrorUnsupportedLimit);
+}
+
+hipError_t hipChooseDevice(int* device, const hipDeviceProp_t* wanted) {
+  return wanted == nullptr ? fail(hipErrorInvalidValue) : answer(device, 0);
+}
+
+hipError_t hipDeviceGet(hipDevice_t* device, int number) {
+  return number == 0 ? answer(device, 0) : check_device(number);
+}
+
+hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
+  return device == 0 ? answer(bytes, Allocator::capacity()) : check_device(device);
+}
+
+hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
+  const hipError_t error = hipDeviceGetAttribute(major, hipDeviceAttributeComputeCapabilityMajor, device);
+  return error != hipSuccess ? error : answer(minor, device_properties().minor);
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
@@ -144,4 +218,22 @@ hipError_t hipDeviceGetPCIBusId(char* id, int length, int device) {
 
 hipError_t hipDeviceCanAccessPeer(int* can, int device, int peer) {
   return device == 0 && peer == 0 ? answer(can, 0) : fail(hipErrorInvalidDevice);
+}
+
+// A device is not its own peer, and there is no other.
+hipError_t hipDeviceEnablePeerAccess(int, unsigned) {
+  return fail(hipErrorInvalidDevice);
+}
+
+hipError_t hipDeviceDisablePeerAccess(int peer) {
+  return fail(peer == 0 ? hipErrorPeerAccessNotEnabled : hipErrorInvalidDevice);
+}
+
+// As on a GPU with no profiler attached, these have nothing to do.
+hipError_t hipProfilerStart() {
+  return hipSuccess;
+}
+
+hipError_t hipProfilerStop() {
+  return hipSuccess;
 }

@@ -1,8 +1,6 @@
 /// @file
-/// Copies and memsets: their checks, their place in the order, and their effect.
+/// The ranges of memory that a copy or a message covers.
 #pragma once
-
-#include <span>
 
 #include "emulator/runtime/regions.hpp"
 
@@ -23,18 +21,6 @@ struct Rows {
   /// Returns the distance from the first byte to just past the last.
   std::size_t reach() const { return row(count() - 1) + extent.width - start; }
 };
-
-/// How a transfer is issued. The calls without "Async" are blocking.
-struct Issue {
-  hipStream_t stream = nullptr;
-  bool blocking = true;
-};
-
-hipError_t copy(const Call& call, const Rows& to, const Rows& from, hipMemcpyKind kind,
-                Issue issue);
-
-/// Fills `to` with copies of `pattern`.
-hipError_t fill(const Call& call, const Rows& to, std::span<const std::byte> pattern, Issue issue);
 
 /// Reports and returns false if the range that `call` reads or writes is freed or overruns
 /// `region`.

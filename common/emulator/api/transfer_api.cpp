@@ -1,7 +1,7 @@
 // HIP's many spellings of a copy and a memset.
 #include <fmt/format.h>
 
-#include "emulator/runtime/transfer.hpp"
+#include "emulator/api/transfer.hpp"
 
 using namespace hip_emulator;
 
@@ -110,6 +110,14 @@ hipError_t hipMemcpyDtoDAsync(void* to, const void* from, size_t bytes, hipStrea
   return copy_line(Call(__func__), to, from, bytes, hipMemcpyDeviceToDevice, queued_on(stream));
 }
 
+hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
+  return to_device != 0 || from_device != 0 ? fail(hipErrorInvalidDevice) : copy_line(Call(__func__), to, from, bytes, hipMemcpyDeviceToDevice, blocking);
+}
+
+hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t bytes, hipStream_t stream) {
+  return to_device != 0 || from_device != 0 ? fail(hipErrorInvalidDevice) : copy_line(Call(__func__), to, from, bytes, hipMemcpyDeviceToDevice, queued_on(stream));
+}
+
 hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                        size_t height, hipMemcpyKind kind) {
   return copy(Call(__func__), plane(to, to_pitch, width, height),
@@ -165,6 +173,10 @@ hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, siz
 
 hipError_t hipMemset3D(hipPitchedPtr to, int value, hipExtent extent) {
   return fill_with<char>(Call(__func__), box(to, {}, extent), value, blocking);
+}
+
+hipError_t hipMemset3DAsync(hipPitchedPtr to, int value, hipExtent extent, hipStream_t stream) {
+  return fill_with<char>(Call(__func__), box(to, {}, extent), value, queued_on(stream));
 }
 
 hipError_t hipGetSymbolAddress(void** pointer, const void* symbol) {

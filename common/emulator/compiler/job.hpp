@@ -1,0 +1,50 @@
+/// @file
+/// What a command line asks of lab-cc.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace stencil::compiler {
+
+using Words = std::vector<std::string>;
+
+/// The name under which lab-cc was started.
+enum class Role { lab_cc, hipcc, nvcc };
+
+/// C++ is translated as HIP is, since hipcc takes kernels in any C++ file.
+enum class Language { c, cxx, cuda };
+
+/// What is to come out.
+enum class Product { program, shared_library, archive, objects, assembly, text, nothing, device_link };
+
+struct Input {
+  fs::path file;
+  Language language = Language::cxx;
+  std::size_t place = 0;  ///< Of its object in Job::link.
+};
+
+struct Job {
+  Role role = Role::lab_cc;
+  Product product = Product::program;
+  std::vector<Input> sources;
+  fs::path output;
+  std::string c_standard = "gnu17";
+  std::string cxx_standard = "gnu++20";
+  Words preprocess;  ///< For the preprocessor alone.
+  Words compile;     ///< For it and the compiler.
+  Words link;        ///< Flags, objects and libraries in their order, with a gap for each source.
+  Words objects;     ///< The objects among those.
+  bool is_fast = false;
+  bool is_for_harness = false;
+  bool prints_commands = false;
+  bool runs_commands = true;
+  fs::path cache;  ///< For precompiled headers; empty for none.
+};
+
+/// Reads the flags of hipcc, nvcc and g++. @throws Error that names a flag or file that is no use.
+Job read_arguments(Role role, const Words& arguments);
+
+}  // namespace stencil::compiler

@@ -1,0 +1,109 @@
+#include "emulator/compiler/precompiled.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace stencil::compiler {
+namespace {
+
+/// A precompiled header takes 15 to 50 MB. The least recently used go first.
+constexpr std::uintmax_t cache_bytes = 200 << 20;
+
+/// Returns where the last line marker before the main file's first line of code begins.
+std::size_t end_of_headers(std::string_view text) {
+  std::string_view main_file;
+  bool in_main_file = true;
+  std::size_t marker = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    if (const auto quote = line.find('"'); line.starts_with("# ") && quote != line.npos) {
+      const std::string_view file = line.substr(quote, line.rfind('"') - quote);
+      main_file = main_file.empty() ? file : main_file;
+      in_main_file = file == main_file;
+      marker = at;
+    } else if (in_main_file && !trim(line).empty()) {
+      return marker;
+    }
+    at += line.size() + 1;
+  }
+  return 0;
+}
+
+/// Makes the text that stands for the whole, given a precompiled header for all before `cut`.
+std::string rest_of(std::string_view text, std::size_t cut, const fs::path& header) {
+  const std::size_t marker_end = text.find('\n', cut);
+  const std::string_view marker = text.substr(cut, marker_end - cut);
+  const std::string name = replace_all(replace_all(header.native(), "\\", "\\\\"), "\"", "\\\"");
+  // The marker loses its flag, which would leave a header that this text never entered.
+  return std::string(text.substr(0, text.find('\n') + 1))
+      .append("#pragma GCC pch_preprocess \"" + name + "\"\n")
+      .append(marker.substr(0, marker.rfind('"') + 1))
+      .append(text.substr(marker_end));
+}
+
+void make_room(const fs::path& cache) {
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> entries;
+  for (const auto& entry : fs::directory_iterator(cache)) {
+    entries.emplace(entry.last_write_time(), entry.path());
+  }
+  std::uintmax_t bytes = 0;
+  for (const auto& [used, entry] : entries) {
+    std::error_code is_unfinished;
+    const std::uintmax_t size = fs::file_size(entry / "headers.gch", is_unfinished);
+    bytes += is_unfinished ? 0 : size;
+    if (bytes > cache_bytes && entry != entries.begin()->second) {
+      fs::remove_all(entry);
+    }
+  }
+}
+
+/// Makes sure that `entry` holds the precompiled `headers`. Returns the warnings that they gave, or
+/// nothing if they cannot be had.
+std::optional<std::string> provide(const fs::path& entry, std::string_view headers, const Precompile& precompile) try {
+  if (!fs::exists(entry)) {
+    const TemporaryFolder draft(entry.parent_path());
+    const Captured run = precompile(headers, draft.path() / "headers.gch");
+    if (!run.succeeded()) {
+      return std::nullopt;
+    }
+    write_file(draft.path() / "log", run.output);
+    fs::rename(draft.path(), entry);
+    make_room(entry.parent_path());
+  }
+  fs::last_write_time(entry, fs::file_time_type::clock::now());
+  return read_if_present(entry / "log").value_or("");
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
+/// Says whether a compiler failed for a reason in the code, and not in a precompiled header.
+bool blames_the_code(const Captured& run, const fs::path& entry) {
+  return contains(run.output, "error: ") && !contains(run.output, entry.native()) &&
+         !contains(run.output, "PCH") && !contains(run.output, "precompiled") &&
+         !contains(run.output, "internal compiler error") && !contains(run.output, "signal terminated");
+}
+
+}  // namespace
+
+Captured compile_with_cache(const fs::path& cache, const std::string& flags, std::string_view text, const Precompile& precompile, const Compile& compile) {
+  const std::size_t cut = end_of_headers(text);
+  const std::string_view headers = text.substr(0, cut);
+  const std::hash<std::string_view> hash;
+  const fs::path entry = cache / (std::to_string(hash(headers)) + "-" + std::to_string(hash(flags)));
+  if (const auto warnings = cut == 0 ? std::nullopt : provide(entry, headers, precompile)) {
+    Captured run = compile(rest_of(text, cut, entry / "headers.gch"));
+    if (run.succeeded() || blames_the_code(run, entry)) {
+      run.output.insert(0, *warnings);
+      return run;
+    }
+    std::error_code ignored;
+    fs::remove_all(entry, ignored);
+  }
+  return compile(text);
+}
+
+}  // namespace stencil::compiler

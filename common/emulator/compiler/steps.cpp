@@ -1,0 +1,168 @@
+#include "emulator/compiler/steps.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+
+#include "emulator/compiler/missing.hpp"
+#include "emulator/compiler/precompiled.hpp"
+#include "emulator/compiler/toolchain.hpp"
+#include "emulator/names/names.hpp"
+#include "emulator/translator/translate.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace stencil::compiler {
+namespace {
+
+bool has_any(const Words& words, const Words& wanted) {
+  return std::ranges::find_first_of(words, wanted) != words.end();
+}
+
+/// Runs the tools for one job, with their intermediate files in a folder of its own.
+class Steps {
+ public:
+  explicit Steps(Job job) : job_(std::move(job)) {}
+
+  bool build() {
+    if (job_.product == Product::device_link) {
+      // Device code is host code here, so the object that would join it is empty.
+      return show(run({host_compiler(), "-x", "c", "-fPIC", "-c", "/dev/null", "-o", output_or("a_dlink.o")}));
+    }
+    const bool links = job_.product < Product::objects;
+    if (job_.sources.empty() && (!links || job_.objects.empty())) {
+      throw Error(Exit::usage, "there is no file to compile or link");
+    }
+    if (!links && job_.sources.size() > 1 && !job_.output.empty()) {
+      throw Error(Exit::usage, "-o names one file, but there are several sources and no link");
+    }
+    for (const Input& source : job_.sources) {
+      const char* const ending = job_.product == Product::assembly ? ".s" : ".o";
+      const std::string name = source.file.stem().string() + ending;
+      const fs::path object = links ? scratch(std::to_string(source.place) + "-" + name) : output_or(name);
+      if (!compile(source, object)) {
+        return false;
+      }
+      job_.link[source.place] = object;
+      job_.objects.push_back(object);
+    }
+    return !links || link();
+  }
+
+ private:
+  fs::path scratch(const std::string& name) const { return folder_.path() / name; }
+  fs::path output_or(const fs::path& usual) const { return job_.output.empty() ? usual : job_.output; }
+
+  Captured run(const Words& words, const Words& more = {}) const {
+    // The messages have to be in English for explain_missing().
+    const Command command = Command{words, {{"LC_ALL", "C"}}}.add(more);
+    if (job_.prints_commands) {
+      Words typed = command.words;
+      std::ranges::transform(typed, typed.begin(), as_shell_word);
+      std::fprintf(stderr, "%s\n", join(typed, " ").c_str());
+    }
+    return job_.runs_commands ? capture(command) : Captured{Ending(), ""};
+  }
+
+  /// Prints a tool's messages, and returns whether it succeeded.
+  bool show(const Captured& step, Language language = Language::cxx) const {
+    std::string text = step.succeeded() ? step.output : explain_missing(step.output).value_or(step.output);
+    if (job_.role == Role::nvcc || language == Language::cuda) {
+      text = in_cuda_spelling_but_for_quotes(text);
+    }
+    if (step.ending->signal != 0) {
+      text += "lab-cc: the compiler was killed by " + step.ending->describe() + "\n";
+    }
+    std::fputs(text.c_str(), stderr);
+    return step.succeeded();
+  }
+
+  /// The indented lines quote the source, which is already as its author spelled it.
+  static std::string in_cuda_spelling_but_for_quotes(std::string_view log) {
+    std::string text;
+    for (const std::string_view line : split_lines(log)) {
+      const std::size_t message = line.starts_with(' ') ? line.size() : std::min(line.find(": "), line.size());
+      text.append(line.substr(0, message)).append(names::in_cuda_spelling(line.substr(message))).append("\n");
+    }
+    return text;
+  }
+
+  /// g++ would name the list of dependencies, and its target, after the intermediate file.
+  Words dependency_flags(const Input& source, const fs::path& object) const {
+    Words flags;
+    if (has_any(job_.preprocess, {"-MD", "-MMD"})) {
+      const bool is_kept = object.parent_path() != folder_.path();
+      const fs::path target = is_kept ? object : output_or(source.file.stem().string() + ".o");
+      if (!has_any(job_.preprocess, {"-MF"})) {
+        flags = {"-MF", fs::path(target).replace_extension(".d")};
+      }
+      if (!has_any(job_.preprocess, {"-MT", "-MQ"})) {
+        flags.insert(flags.end(), {"-MQ", target});
+      }
+    }
+    return flags;
+  }
+
+  bool compile(const Input& source, const fs::path& object) const {
+    const bool is_c = source.language == Language::c;
+    const Words compiler = Command{{host_compiler()}}.add(compile_flags(job_, source)).words;
+    const fs::path text = scratch(is_c ? "source.i" : "source.ii");
+    const Words preprocessor = Command{compiler}.add(preprocess_flags(job_, source)).add(dependency_flags(source, object)).words;
+    if (!show(run(preprocessor, {"-E", "-x", is_c ? "c" : "c++", source.file, "-o", text}), source.language)) {
+      return false;
+    }
+    if (job_.product == Product::text) {
+      const std::string result = read_if_present(text).value_or("");
+      job_.output.empty() ? void(std::fwrite(result.data(), 1, result.size(), stdout)) : write_file(job_.output, result);
+      return true;
+    }
+    const char* const stop = job_.product == Product::assembly ? "-S" : job_.product == Product::nothing ? "-fsyntax-only" : "-c";
+    const Words step{"-pipe", "-x", is_c ? "cpp-output" : "c++-cpp-output", stop, text, "-o", object};
+    if (is_c || !job_.runs_commands) {
+      return show(run(compiler, step), source.language);
+    }
+    const std::string translated = translator::translate(read_file(text));
+    const auto compile_text = [&](std::string_view code) {
+      write_scratch(text, code);
+      return run(compiler, step);
+    };
+    const auto precompile = [&](std::string_view headers, const fs::path& result) {
+      write_scratch(text, headers);
+      return run(compiler, {"-x", "c++-header", "-fpreprocessed", text, "-o", result});
+    };
+    return show(job_.cache.empty() ? compile_text(translated)
+                                   : compile_with_cache(job_.cache, join(compiler, "\n"), translated, precompile, compile_text),
+                source.language);
+  }
+
+  /// Unlike write_file(), this does not wait for the disk.
+  static void write_scratch(const fs::path& file, std::string_view content) {
+    if (!(std::ofstream(file, std::ios::binary) << content << std::flush)) {
+      throw_system_error("write " + file.string());
+    }
+  }
+
+  bool link() const {
+    if (job_.product == Product::archive) {
+      fs::remove(output_or("a.a"));
+      return show(run({archiver(), "rcs", output_or("a.a")}, job_.objects));
+    }
+    Command linker{{host_compiler(), "-o", output_or("a.out")}};
+    if (job_.product == Product::shared_library) {
+      linker.add({"-shared"});
+    }
+    return show(run(linker.add(job_.link).words, link_flags(job_)));
+  }
+
+  Job job_;
+  TemporaryFolder folder_{fs::temp_directory_path()};
+};
+
+}  // namespace
+
+bool build(Job job) {
+  return Steps(std::move(job)).build();
+}
+
+}  // namespace stencil::compiler

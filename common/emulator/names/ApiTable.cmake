@@ -1,0 +1,56 @@
+# Reads api.txt, and writes the files that follow from it.
+
+# Sets, in the caller's scope:
+#   api_rows          C++ for names.cpp
+#   api_cuda_names    the macros that give the emulator CUDA's spelling
+#   api_hip_names     the macros that give CUDA the spelling of HIP
+#   api_hip_uses      code that compiles only if every HIP name is declared; api_cuda_uses likewise
+#   api_has_list      Markdown on the calls that there are, and api_lacks_list on what is missing
+function(stencil_read_api_table)
+  set(table "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/api.txt")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}")
+  file(STRINGS "${table}" lines REGEX "^[^#]")
+  set(results api_rows api_cuda_names api_hip_names api_hip_uses api_cuda_uses api_has_list
+    api_lacks_list)
+  foreach(result IN LISTS results ITEMS named)
+    set(${result} "")
+  endforeach()
+  foreach(line IN LISTS lines)
+    string(REGEX MATCHALL "[^ ]+" words "${line}")
+    if(line MATCHES "^(has|lacks): (.*)")
+      set(section ${CMAKE_MATCH_1})
+      set(topic "${CMAKE_MATCH_2}")
+      if(section STREQUAL "lacks")
+        string(APPEND api_lacks_list "- ${topic}\n")
+      else()
+        string(APPEND api_has_list "\n### ${topic}\n\n| HIP | CUDA |\n|---|---|\n")
+      endif()
+    elseif(section STREQUAL "lacks")
+      list(TRANSFORM words REPLACE "^@(.*)" "hip\\1;cuda\\1")
+      foreach(pattern IN LISTS words)
+        string(APPEND api_rows "LACKS(\"${pattern}\", \"${topic}\")\n")
+      endforeach()
+    else()
+      list(POP_FRONT words hip cuda by_hand)
+      string(REPLACE "`-`" "none" row "| `${hip}` | `${cuda}` |\n")
+      string(APPEND api_has_list "${row}")
+      string(APPEND api_rows "HAS(\"${hip}\", \"${cuda}\")\n")
+      foreach(spelling IN ITEMS hip cuda)
+        if(NOT ${spelling} STREQUAL "-")
+          string(APPEND api_${spelling}_uses
+            "#ifndef ${${spelling}}\nusing ::${${spelling}};\n#endif\n")
+        endif()
+      endforeach()
+      if(NOT hip STREQUAL "-" AND NOT cuda STREQUAL "-")
+        if(NOT cuda IN_LIST named)
+          string(APPEND api_cuda_names "#define ${cuda} ${hip}\n")
+        endif()
+        if(NOT hip IN_LIST named AND NOT by_hand)
+          string(APPEND api_hip_names "#define ${hip} ${cuda}\n")
+        endif()
+        list(APPEND named ${hip} ${cuda})
+      endif()
+    endif()
+  endforeach()
+  return(PROPAGATE ${results})
+endfunction()

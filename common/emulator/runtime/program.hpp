@@ -1,0 +1,33 @@
+/// @file
+/// The options of a whole program that lab-cc has built. They come from variables of the
+/// environment, and never apply in a harness, where they could change a verdict.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace hip_emulator {
+
+/// What is known of the program in this process.
+struct Program {
+  bool is_running = false;  ///< False in a harness.
+  bool is_cuda = false;     ///< One of its files is CUDA code.
+  bool is_fast = false;     ///< LAB_FAST has turned the watch off.
+  bool was_refused_memory = false;
+  std::optional<std::size_t> memory_mb;
+  std::optional<std::size_t> timeout_seconds;
+};
+
+inline constinit Program program;
+
+/// Prints "note: `text`" on standard error. Of several ranks only the first does.
+void tell(const std::string& text);
+
+/// Returns advice on an allocation that passes the emulator's limit.
+std::string how_to_get_memory();
+
+/// Says whether `code` lies in the executable, and not in a library or a module.
+bool is_in_main_program(const void* code);
+
+}  // namespace hip_emulator
