@@ -1,6 +1,7 @@
 #include "support/tokenizer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 namespace stencil {
@@ -8,23 +9,39 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-bool is_one_of(char c, std::string_view set) {
-  return set.find(c) != std::string_view::npos;
-}
-
 bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
+bool is_space(char c) {
+  return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+bool is_quote(char c) {
+  return c == '"' || c == '\'';
+}
+
 bool is_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$' ||
-         static_cast<unsigned char>(c) > 127;
+  static constexpr auto table = [] {
+    std::array<bool, 256> in_word{};
+    for (int n = 0; n < 256; ++n) {
+      in_word[n] = (n >= 'a' && n <= 'z') || (n >= 'A' && n <= 'Z') || (n >= '0' && n <= '9') ||
+                   n == '_' || n == '$' || n > 127;
+    }
+    return in_word;
+  }();
+  return table[static_cast<unsigned char>(c)];
+}
+
+bool is_one_of(char c, std::string_view set) {
+  return std::ranges::find(set, c) != set.end();
 }
 
 bool is_encoding_prefix(std::string_view word) {
   return word.empty() || word == "L" || word == "u" || word == "U" || word == "u8";
 }
 
+/// Reads a source once, from its first byte to its last.
 class Scanner {
  public:
   explicit Scanner(std::string_view source)
@@ -32,15 +49,17 @@ class Scanner {
 
   std::vector<Token> tokens() {
     std::vector<Token> result;
-    std::size_t counted = 0;
-    int line = 1;
+    // Library headers have a token in about six bytes. Pages that stay unused cost nothing.
+    result.reserve(source_.size() / 4);
     for (skip_space(); !done(); skip_space()) {
       const std::size_t start = at_;
-      line += std::ranges::count(source_.substr(counted, start - counted), '\n');
-      counted = start;
       const TokenKind kind = starts_line_ && peek() == '#' ? scan_directive() : scan_token();
+      const std::string_view text = source_.substr(start, at_ - start);
       starts_line_ = starts_line_ && kind == TokenKind::comment;
-      result.push_back({kind, source_.substr(start, at_ - start), start, line});
+      result.push_back({text, start, line_, kind});
+      if (kind != TokenKind::identifier && kind != TokenKind::punctuation) {
+        line_ += std::ranges::count(text, '\n');
+      }
     }
     return result;
   }
@@ -73,10 +92,13 @@ class Scanner {
 
   void skip_space() {
     while (!done()) {
-      if (is_one_of(peek(), " \t\r\n\f\v")) {
-        starts_line_ = starts_line_ || peek() == '\n';
+      if (const char c = peek(); is_space(c)) {
+        starts_line_ = starts_line_ || c == '\n';
+        line_ += c == '\n' ? 1 : 0;
         ++at_;
-      } else if (!skip_splice()) {
+      } else if (c == '\\' && skip_splice()) {
+        ++line_;
+      } else {
         return;
       }
     }
@@ -92,26 +114,30 @@ class Scanner {
   }
 
   TokenKind scan_token() {
-    if (skip("//")) {
+    const char c = peek();
+    const char next = peek(1);
+    if (is_digit(c) || (c == '.' && is_digit(next))) {
+      return scan_number();
+    }
+    if (in_word() || is_quote(c)) {
+      return scan_word_or_literal();
+    }
+    if (c == '/' && (next == '/' || next == '*')) {
+      return scan_comment();
+    }
+    at_ += (c == ':' && next == ':') || (c == '-' && next == '>') ? 2 : 1;
+    return TokenKind::punctuation;
+  }
+
+  TokenKind scan_comment() {
+    if (skip("/*")) {
+      skip_past("*/");
+    } else {
       while (!at_line_end()) {
         at_ += skip_splice() ? 0 : 1;
       }
-      return TokenKind::comment;
     }
-    if (skip("/*")) {
-      skip_past("*/");
-      return TokenKind::comment;
-    }
-    if (is_digit(peek()) || (peek() == '.' && is_digit(peek(1)))) {
-      return scan_number();
-    }
-    if (in_word() || is_one_of(peek(), "\"'")) {
-      return scan_word_or_literal();
-    }
-    if (!skip("::") && !skip("->")) {
-      ++at_;
-    }
-    return TokenKind::punctuation;
+    return TokenKind::comment;
   }
 
   TokenKind scan_number() {
@@ -127,14 +153,14 @@ class Scanner {
     while (in_word()) {
       ++at_;
     }
+    if (!is_quote(peek())) {
+      return TokenKind::identifier;
+    }
     const std::string_view word = source_.substr(start, at_ - start);
     if (word.ends_with('R') && is_encoding_prefix(word.substr(0, word.size() - 1)) && skip("\"")) {
       return scan_raw_string();
     }
-    if (is_encoding_prefix(word) && is_one_of(peek(), "\"'")) {
-      return scan_quoted();
-    }
-    return TokenKind::identifier;
+    return is_encoding_prefix(word) ? scan_quoted() : TokenKind::identifier;
   }
 
   TokenKind scan_raw_string() {
@@ -160,6 +186,7 @@ class Scanner {
 
   std::string_view source_;
   std::size_t at_;
+  int line_ = 1;
   bool starts_line_ = true;
 };
 

@@ -20,10 +20,10 @@ enum class TokenKind {
 
 /// A piece of the source, which must outlive it.
 struct Token {
-  TokenKind kind = TokenKind::punctuation;
   std::string_view text;
   std::size_t offset = 0;  ///< In bytes from the start of the source.
   int line = 1;            ///< Of the first character.
+  TokenKind kind = TokenKind::punctuation;
 
   /// Returns the offset just past the token.
   std::size_t end() const { return offset + text.size(); }

@@ -5,42 +5,16 @@
 #include <set>
 
 #include "emulator/translator/rewrites.hpp"
+#include "support/declarations.hpp"
 
 namespace stencil::translator {
 namespace {
 
 using Names = std::set<std::string_view>;
 
-/// A declaration at namespace scope, up to its `;` or its `{`.
-struct Head {
-  int first;
-  int end;
-};
-
 bool has_word(const Source& source, Head head, std::initializer_list<std::string_view> words) {
   const int at = source.find(head.first, words);
   return at != nowhere && at < head.end;
-}
-
-bool has_body(const Source& source, Head head) {
-  return source[head.end] == "{" && source.partner(head.end) > head.end;
-}
-
-void collect_heads(const Source& source, int first, int end, std::vector<Head>& heads) {
-  for (int at = first; at < end; at = source.after(at)) {
-    if (!source.is_any(at, {";", "{"})) {
-      continue;
-    }
-    const bool opens_scope =
-        source[at] == "{" && (source[first] == "namespace" || source[first + 1] == "namespace" ||
-                              source.is(at - 1, TokenKind::string));
-    if (opens_scope) {
-      collect_heads(source, at + 1, source.partner(at), heads);
-    } else {
-      heads.push_back({first, at});
-    }
-    first = source.after(at);
-  }
 }
 
 /// Returns the name of the free function that `head` declares in the main file.
@@ -49,13 +23,9 @@ int function_name(const Source& source, Head head) {
       has_word(source, head, {"=", "operator", "typedef", "using", "__attribute__"})) {
     return nowhere;
   }
-  for (int at = head.first + 1; at < head.end; at = source.after(at)) {
-    if (source[at + 1] == "(" && source.is(at, TokenKind::identifier) &&
-        !source.is_any(at, {"__launch_bounds__", "decltype", "requires"})) {
-      return source[at - 1] == "::" ? nowhere : at;
-    }
-  }
-  return nowhere;
+  const auto [name, parameters] = signature_of(source, head);
+  const bool is_one_word = name + 1 == parameters && source[name - 1] != "::";
+  return is_one_word && name > head.first ? name : nowhere;
 }
 
 /// Returns the functions that the main file defines for the host, and whose names nothing else
@@ -73,10 +43,13 @@ Names host_functions(const Source& source, const std::vector<Head>& heads) {
       }
     }
   }
+  if (defined.empty()) {
+    return defined;
+  }
   const auto drop_namesakes = [&](Head head) {
     for (int at = head.first; at < head.end; at = source.after(at)) {
       const int name = source[at] == "(" && source.is_any(at + 1, {"*", "&"}) ? at + 2 : at;
-      if (!declared_at.contains(name)) {
+      if (source.is(name, TokenKind::identifier) && !declared_at.contains(name)) {
         defined.erase(source[name]);
       }
     }
@@ -151,8 +124,8 @@ bool is_for_device_only(const Source& source, Head head) {
 }  // namespace
 
 void refuse_host_calls(Source& source) {
-  std::vector<Head> heads;
-  collect_heads(source, 0, source.size(), heads);
+  std::vector<Head> heads = find_heads(source);
+  std::erase_if(heads, [](Head head) { return head.opens_scope; });
   const Names hosts = host_functions(source, heads);
   for (const Head head : heads) {
     if (!is_for_device_only(source, head)) {

@@ -1,57 +1,35 @@
 #include "emulator/translator/source.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace stencil::translator {
 
-Source::Source(std::string_view text) : text_(text) {
+Source::Code::Code(std::string_view text) : tokens(tokenize(text)) {
   std::string_view main_file;
-  std::string_view file;
-  for (const Token& token : tokenize(text)) {
+  Origin origin;
+  origins.reserve(tokens.size());
+  for (const Token& token : tokens) {
     if (token.kind == TokenKind::directive) {
-      // A line marker, such as: # 12 "tiles.hip" 2
+      // A line marker, such as: # 12 "/usr/include/math.h" 1 3
       if (const auto quote = token.text.find('"');
           token.text.starts_with("# ") && quote != std::string_view::npos) {
-        file = token.text.substr(quote, token.text.rfind('"') - quote);
+        const auto last_quote = token.text.rfind('"');
+        const std::string_view file = token.text.substr(quote, last_quote - quote);
         main_file = main_file.empty() ? file : main_file;
+        origin = {file == main_file, token.text.find(" 3", last_quote) != std::string_view::npos};
       }
     } else if (token.kind != TokenKind::comment) {
-      tokens_.push_back(token);
-      in_main_file_.push_back(file == main_file);
+      tokens[origins.size()] = token;  // In place, since a copy would take megabytes.
+      origins.push_back(origin);
     }
   }
-  partners_.assign(tokens_.size(), nowhere);
-  std::vector<int> open;
-  for (int at = 0; at < size(); ++at) {
-    if (is_any(at, {"(", "[", "{"})) {
-      open.push_back(at);
-    } else if (is_any(at, {")", "]", "}"}) && !open.empty()) {
-      partners_[at] = open.back();
-      partners_[open.back()] = at;
-      open.pop_back();
-    }
-  }
+  tokens.resize(origins.size());
 }
 
-bool Source::is_any(int at, std::initializer_list<std::string_view> texts) const {
-  return std::ranges::find(texts, (*this)[at]) != texts.end();
-}
+Source::Source(std::string_view text) : Source(text, Code(text)) {}
 
-bool Source::touches_next(int at) const {
-  return holds(at) && holds(at + 1) && tokens_[at].end() == tokens_[at + 1].offset;
-}
-
-int Source::find(int from, std::initializer_list<std::string_view> texts) const {
-  for (int at = from; holds(at); at = after(at)) {
-    if (is_any(at, texts)) {
-      return at;
-    }
-    if (is_any(at, {";", ")", "]", "}"})) {
-      break;
-    }
-  }
-  return nowhere;
-}
+Source::Source(std::string_view text, Code code)
+    : TokenRow(std::move(code.tokens)), text_(text), origins_(std::move(code.origins)) {}
 
 int Source::declaration_start(int at) const {
   while (at > 0 && !is_any(at - 1, {";", "{", "}", ":"})) {
@@ -77,15 +55,17 @@ void Source::blank(int first, int last) {
 
 std::string Source::edited() const {
   std::string result;
+  result.reserve(text_.size() + text_.size() / 8);
   std::size_t copied = 0;
   for (const auto& [at, edit] : edits_) {
-    const Token& token = tokens_[at];
-    result += text_.substr(copied, token.offset - copied);
-    result += edit.text.empty() ? token.text : edit.text;
+    const Token& original = token(at);
+    result += text_.substr(copied, original.offset - copied);
+    result += edit.text.empty() ? original.text : edit.text;
     result += edit.suffix;
-    copied = token.end();
+    copied = original.end();
   }
-  return result += text_.substr(copied);
+  result += text_.substr(copied);
+  return result;
 }
 
 }  // namespace stencil::translator

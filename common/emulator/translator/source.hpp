@@ -2,45 +2,28 @@
 /// Source text as a row of tokens that can be replaced one by one, so that lines stay in place.
 #pragma once
 
-#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "support/tokenizer.hpp"
+#include "support/token_row.hpp"
 
 namespace stencil::translator {
 
-/// What a search returns when it finds nothing.
-inline constexpr int nowhere = -1;
+using stencil::nowhere;
 
 /// The tokens of a text, comments and directives aside. Reading always sees the original.
-class Source {
+class Source : public TokenRow {
  public:
   explicit Source(std::string_view text);
 
-  int size() const { return static_cast<int>(tokens_.size()); }
-
-  /// Returns the text of a token, or nothing outside the source.
-  std::string_view operator[](int at) const { return holds(at) ? tokens_[at].text : ""; }
-  bool is(int at, TokenKind kind) const { return holds(at) && tokens_[at].kind == kind; }
-  bool is_any(int at, std::initializer_list<std::string_view> texts) const;
-
   /// Says whether a token is from the file that was preprocessed, and not from one of its headers.
-  bool in_main_file(int at) const { return holds(at) && in_main_file_[at]; }
+  bool in_main_file(int at) const { return holds(at) && origins_[at].is_main_file; }
 
-  /// Says whether the token after `at` follows it with no space between.
-  bool touches_next(int at) const;
-
-  /// Returns the bracket that pairs with the `(`, `[`, `{`, `)`, `]` or `}` at `at`.
-  int partner(int at) const { return holds(at) ? partners_[at] : nowhere; }
-
-  /// Returns the token after `at`, or after the whole bracket that `at` opens.
-  int after(int at) const { return (partner(at) > at ? partner(at) : at) + 1; }
-
-  /// Returns the first of `texts` from `from` on, looking neither into brackets nor past a `;`.
-  int find(int from, std::initializer_list<std::string_view> texts) const;
+  /// Says whether the line marker above a token has flag 3. The preprocessor sets it for a system
+  /// header, and for what a macro of such a header expands to.
+  bool in_system_header(int at) const { return holds(at) && origins_[at].is_system_header; }
 
   /// Returns the first token of the declaration that holds `at`.
   int declaration_start(int at) const;
@@ -58,17 +41,30 @@ class Source {
   std::string edited() const;
 
  private:
+  /// What the line marker above a token says.
+  struct Origin {
+    bool is_main_file = true;
+    bool is_system_header = false;
+  };
+
+  /// The tokens that count, each with its origin.
+  struct Code {
+    explicit Code(std::string_view text);
+
+    std::vector<Token> tokens;
+    std::vector<Origin> origins;
+  };
+
+  /// What becomes of one token.
   struct Edit {
     std::string text;  ///< Empty keeps the token.
     std::string suffix;
   };
 
-  bool holds(int at) const { return at >= 0 && at < size(); }
+  Source(std::string_view text, Code code);
 
   std::string_view text_;
-  std::vector<Token> tokens_;
-  std::vector<bool> in_main_file_;
-  std::vector<int> partners_;
+  std::vector<Origin> origins_;
   std::map<int, Edit> edits_;
 };
 

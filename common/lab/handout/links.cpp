@@ -8,7 +8,7 @@
 namespace stencil::lab {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
+constexpr auto no_place = std::string_view::npos;
 
 /// `target` is what stands between a link's round brackets.
 bool leads_somewhere(std::string_view target, const fs::path& page, const Handout& handout) {
@@ -27,7 +27,7 @@ bool leads_somewhere(std::string_view target, const fs::path& page, const Handou
 std::size_t end_of_code(std::string_view text, std::size_t at) {
   const std::string_view ticks = text.substr(at, text.find_first_not_of('`', at) - at);
   const std::size_t closing = text.find(ticks, at + ticks.size());
-  return (closing == nowhere ? at : closing) + ticks.size();
+  return (closing == no_place ? at : closing) + ticks.size();
 }
 
 }  // namespace
@@ -35,15 +35,15 @@ std::size_t end_of_code(std::string_view text, std::size_t at) {
 std::string without_dead_links(std::string_view text, const fs::path& page,
                                const Handout& handout) {
   std::string result;
-  std::size_t label = nowhere;  // Where the last open square bracket stands in `result`.
+  std::size_t label = no_place;  // Where the last open square bracket stands in `result`.
   for (std::size_t at = 0, next = 0; at < text.size(); at = next) {
     next = text[at] == '`' ? end_of_code(text, at) : at + 1;
     if (text[at] == '[') {
       label = result.size();
     } else if (text[at] == ']') {
-      const std::size_t start = std::exchange(label, nowhere);
-      const std::size_t end = text.substr(at).starts_with("](") ? text.find(')', at) : nowhere;
-      if (start != nowhere && end != nowhere &&
+      const std::size_t start = std::exchange(label, no_place);
+      const std::size_t end = text.substr(at).starts_with("](") ? text.find(')', at) : no_place;
+      if (start != no_place && end != no_place &&
           !leads_somewhere(text.substr(at + 2, end - at - 2), page, handout)) {
         result.erase(start, 1);
         next = end + 1;

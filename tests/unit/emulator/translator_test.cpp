@@ -4,6 +4,7 @@
 #include <array>
 #include <random>
 
+#include "emulator/translator/source.hpp"
 #include "emulator/translator/translate.hpp"
 #include "support/tokenizer.hpp"
 
@@ -40,6 +41,20 @@ TEST(Tokenizer, CopesWithFilesAsTheyAreSaved) {
   EXPECT_EQ(tokens[3].kind, TokenKind::punctuation);
 }
 
+TEST(Source, KnowsFromLineMarkersWhereATokenIsFrom) {
+  const Source source(
+      "# 1 \"k 3.hip\"\na\n# 3 \"k.hpp\" 1\nb\n# 1 \"math.h\" 1 3 4\nc\n#pragma once\nd\n"
+      "# 2 \"k 3.hip\" 2\ne");
+  std::string in_main_file;
+  std::string in_system_header;
+  for (int at = -1; at <= source.size(); ++at) {
+    in_main_file += source.in_main_file(at) ? source[at] : "";
+    in_system_header += source.in_system_header(at) ? source[at] : "";
+  }
+  EXPECT_EQ(in_main_file, "ae");
+  EXPECT_EQ(in_system_header, "cd");
+}
+
 const std::string host_function = "float f(int n) { return n; }\n";
 
 TEST(Translator, RefusesACallOfAHostFunctionOnItsLine) {
@@ -55,6 +70,11 @@ TEST(Translator, RefusesACallOfAHostFunctionOnItsLine) {
         << caller;
     EXPECT_EQ(std::ranges::count(result, '\n'), 1);
   }
+}
+
+TEST(Translator, FindsAHostFunctionBehindAReturnTypeWithParentheses) {
+  EXPECT_THAT(translate("A<int(int)> f() {} __global__ void k() { f(); }"),
+              HasSubstr("f is a host function"));
 }
 
 TEST(Translator, LeavesACallThatMayMeanSomethingElse) {
