@@ -1,12 +1,13 @@
 #include "checking/report.hpp"
 
 #include <fcntl.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+
+#include "support/json.hpp"
 
 namespace stencil::checking {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 using nlohmann::json;
 
 void append(int file, const json& event) {
-  const std::string line = event.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
+  const std::string line = dump(event, JsonStyle::compact) + "\n";
   if (write(file, line.data(), line.size()) != static_cast<ssize_t>(line.size())) {
     std::perror("cannot write the checker's report");
     _exit(3);

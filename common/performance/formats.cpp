@@ -1,8 +1,8 @@
 #include "performance/formats.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <stdexcept>
+
+#include "support/json.hpp"
 
 namespace stencil::performance {
 
@@ -19,11 +19,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, lesson, kinds, timed, size, overlap_size
 namespace {
 
 constexpr int format_version = 1;
-
-/// Bytes that are not UTF-8 become U+FFFD.
-std::string dump(const json& value) {
-  return value.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
-}
 
 std::optional<Timing> optional_timing(const json& object, const char* key) {
   return object.contains(key) ? std::optional(object[key].get<Timing>()) : std::nullopt;
@@ -173,7 +168,7 @@ LessonFigures lesson_of(const json& object) {
 }  // namespace
 
 std::string to_json(const Job& job) {
-  return dump(job);
+  return dump(json(job));
 }
 
 std::string to_json(const Report& report) {

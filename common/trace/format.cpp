@@ -1,6 +1,5 @@
 /// @file
 /// The Chrome trace format: a rank is a process, a row is a thread, and times are microseconds.
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +7,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "support/json.hpp"
 #include "trace/trace.hpp"
 
 namespace stencil::trace {
@@ -67,11 +67,6 @@ Span read_span(const Json& json) {
           .rank = json.at("pid").get<int>() - 1};
 }
 
-/// A file's name, and with it a title, need not be UTF-8.
-std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 }  // namespace
 
 std::string row_name(int row) {
@@ -83,7 +78,7 @@ std::string row_name(int row) {
 std::string to_json(const Trace& trace) {
   std::string events;
   const auto add = [&](const Json& json) {
-    events += (events.empty() ? "\n" : ",\n") + dump(json);
+    events += (events.empty() ? "\n" : ",\n") + dump(json, JsonStyle::compact);
   };
   std::set<std::pair<int, int>> rows;
   for (const Span& span : trace.spans) {
@@ -106,8 +101,8 @@ std::string to_json(const Trace& trace) {
                    {"device", trace.device},
                    {"clock", trace.measured ? "measured" : "logical"},
                    {"ranks", trace.ranks}};
-  return "{\"otherData\":" + dump(about) + ",\n\"displayTimeUnit\":\"ns\",\n\"traceEvents\":[" +
-         events + "\n]}\n";
+  return "{\"otherData\":" + dump(about, JsonStyle::compact) +
+         ",\n\"displayTimeUnit\":\"ns\",\n\"traceEvents\":[" + events + "\n]}\n";
 }
 
 Trace from_json(const std::string& text) try {

@@ -1,8 +1,7 @@
 #include "lab/course/formats.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "support/error.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace stencil::lab {
@@ -91,7 +90,7 @@ HandoutRecord read_handout_record(const fs::path& file) {
 std::string to_json(const HandoutRecord& record) {
   const json document = {
       {"version", course_version}, {"all_lessons", record.all_lessons}, {"files", record.files}};
-  return document.dump(2) + "\n";
+  return dump(document);
 }
 
 std::string to_json(const std::vector<CompileCommand>& commands) {
@@ -99,7 +98,7 @@ std::string to_json(const std::vector<CompileCommand>& commands) {
   for (const auto& [directory, file, arguments] : commands) {
     entries.push_back({{"directory", directory}, {"file", file}, {"arguments", arguments}});
   }
-  return entries.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
+  return dump(entries);
 }
 
 std::optional<Device> parse_device(std::string_view output) {
@@ -155,7 +154,7 @@ std::string to_json(const Progress& progress) {
     lessons[name] = {
         {"fingerprint", lesson.fingerprint}, {"verdicts", verdicts}, {"hints", lesson.hints}};
   }
-  return json{{"version", course_version}, {"lessons", lessons}}.dump(2) + "\n";
+  return dump({{"version", course_version}, {"lessons", lessons}});
 }
 
 }  // namespace stencil::lab

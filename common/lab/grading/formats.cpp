@@ -1,11 +1,10 @@
 #include "lab/grading/formats.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <cmath>
 #include <set>
 
 #include "support/error.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace stencil::lab {
@@ -14,11 +13,6 @@ namespace {
 using nlohmann::json;
 
 constexpr int format_version = 1;
-
-/// Bytes that are not UTF-8 become U+FFFD.
-std::string dump(const json& value) {
-  return value.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
-}
 
 void expect(bool condition, const std::string& key, const json& value, const std::string& wanted) {
   if (!condition) {

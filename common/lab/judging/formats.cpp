@@ -1,8 +1,7 @@
 #include "lab/judging/formats.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "support/console.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace stencil::lab {
@@ -14,24 +13,18 @@ using nlohmann::json;
 constexpr int results_version = 1;
 constexpr std::size_t most_stored_lines = 200;
 
-/// Returns the value of `key`, or the empty value if it is absent or null.
-template <class Value = std::string>
-Value field(const json& object, const char* key) {
-  return object.contains(key) && !object[key].is_null() ? object[key].get<Value>() : Value();
-}
-
 diagnostics::Location location_of(const json& object) {
-  return {field(object, "file"), field<int>(object, "line")};
+  return {member_or_empty(object, "file"), member_or_empty<int>(object, "line")};
 }
 
 Diagnostic diagnostic_of(const json& object) {
   Diagnostic diagnostic{
-      field(object, "severity") == "warning" ? Severity::warning : Severity::error,
-      field(object, "kind"), location_of(object), field(object, "message")};
-  for (const json& note : field<json>(object, "notes")) {
-    diagnostic.notes.push_back({location_of(note), field(note, "message")});
+      member_or_empty(object, "severity") == "warning" ? Severity::warning : Severity::error,
+      member_or_empty(object, "kind"), location_of(object), member_or_empty(object, "message")};
+  for (const json& note : member_or_empty<json>(object, "notes")) {
+    diagnostic.notes.push_back({location_of(note), member_or_empty(note, "message")});
   }
-  diagnostic.advice = field(object, "advice");
+  diagnostic.advice = member_or_empty(object, "advice");
   return diagnostic;
 }
 
@@ -85,11 +78,6 @@ json describe(const LessonResult& result) {
   return lesson;
 }
 
-/// Bytes that are not UTF-8 become U+FFFD.
-std::string to_text(const json& value) {
-  return value.dump(2, ' ', false, json::error_handler_t::replace);
-}
-
 using Attributes = std::vector<std::pair<std::string, std::string>>;
 
 std::string element(const std::string& name, const Attributes& attributes,
@@ -140,7 +128,7 @@ std::string junit_suite(const LessonResult& result, const BackendResult& backend
 }  // namespace
 
 std::string as_utf8(std::string_view text) {
-  return json::parse(to_text(printable(text)));
+  return json::parse(dump<json>(printable(text)));
 }
 
 std::string escape_xml(std::string_view text) {
@@ -159,10 +147,11 @@ std::string escape_xml(std::string_view text) {
 std::optional<Event> parse_event(std::string_view line) try {
   const json object = json::parse(line);
   Event event{object.at("event"),
-              {field(object, "task"), verdict_named(field(object, "verdict")),
-               field<int>(object, "cases"), field(object, "case"), field(object, "message"),
-               field(object, "figure"), field<bool>(object, "fatal")}};
-  event.task.map = field(object, "map");
+              {member_or_empty(object, "task"), verdict_named(member_or_empty(object, "verdict")),
+               member_or_empty<int>(object, "cases"), member_or_empty(object, "case"),
+               member_or_empty(object, "message"), member_or_empty(object, "figure"),
+               member_or_empty<bool>(object, "fatal")}};
+  event.task.map = member_or_empty(object, "map");
   if (event.type == "diagnostic") {
     event.task.diagnostics.push_back(diagnostic_of(object));
   }
@@ -176,12 +165,11 @@ std::string to_json(const CheckSummary& summary) {
   for (const LessonResult& result : summary.lessons) {
     lessons.push_back(describe(result));
   }
-  return to_text({{"version", results_version},
-                  {"solution", summary.solution},
-                  {"exit_code", static_cast<int>(summary.exit)},
-                  {"error", summary.error},
-                  {"lessons", lessons}}) +
-         "\n";
+  return dump({{"version", results_version},
+               {"solution", summary.solution},
+               {"exit_code", static_cast<int>(summary.exit)},
+               {"error", summary.error},
+               {"lessons", lessons}});
 }
 
 std::string to_junit(const CheckSummary& summary) {

@@ -1,7 +1,6 @@
 #include "programs/frame/output.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -12,6 +11,7 @@
 #include <set>
 
 #include "plotting/picture.hpp"
+#include "support/json.hpp"
 
 namespace stencil::programs {
 namespace {
@@ -118,7 +118,7 @@ void write_json(const Run& run, const Figures& figures) {
     for (const auto& figure : figures) {
       std::visit([&](const auto& value) { json[figure.first] = value; }, figure.second);
     }
-    file << json.dump(2) << '\n';
+    file << dump(json);
   });
 }
 
