@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "emulator/diagnostics/json.hpp"
 #include "support/json.hpp"
 
 namespace stencil::checking {
@@ -49,21 +50,9 @@ void Report::begin_case(const std::string& task, const std::string& name) const 
 }
 
 void Report::diagnostic(const std::string& task, const diagnostics::Diagnostic& diagnostic) const {
-  json notes = json::array();
-  for (const diagnostics::Note& note : diagnostic.notes) {
-    notes.push_back(
-        {{"file", note.where.file}, {"line", note.where.line}, {"message", note.message}});
-  }
-  append(file_,
-         {{"event", "diagnostic"},
-          {"task", task},
-          {"severity", diagnostic.severity == diagnostics::Severity::error ? "error" : "warning"},
-          {"kind", diagnostic.kind},
-          {"file", diagnostic.where.file},
-          {"line", diagnostic.where.line},
-          {"message", diagnostic.message},
-          {"notes", notes},
-          {"advice", diagnostic.advice}});
+  json event = diagnostic;
+  event.update({{"event", "diagnostic"}, {"task", task}});
+  append(file_, event);
 }
 
 void Report::verdict(const Verdict& verdict) const {

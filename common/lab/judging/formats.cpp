@@ -1,5 +1,6 @@
 #include "lab/judging/formats.hpp"
 
+#include "emulator/diagnostics/json.hpp"
 #include "support/console.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -7,46 +8,10 @@
 namespace stencil::lab {
 namespace {
 
-using diagnostics::Severity;
 using nlohmann::json;
 
 constexpr int results_version = 1;
 constexpr std::size_t most_stored_lines = 200;
-
-diagnostics::Location location_of(const json& object) {
-  return {member_or_empty(object, "file"), member_or_empty<int>(object, "line")};
-}
-
-Diagnostic diagnostic_of(const json& object) {
-  Diagnostic diagnostic{
-      member_or_empty(object, "severity") == "warning" ? Severity::warning : Severity::error,
-      member_or_empty(object, "kind"), location_of(object), member_or_empty(object, "message")};
-  for (const json& note : member_or_empty<json>(object, "notes")) {
-    diagnostic.notes.push_back({location_of(note), member_or_empty(note, "message")});
-  }
-  diagnostic.advice = member_or_empty(object, "advice");
-  return diagnostic;
-}
-
-json describe(const diagnostics::Location& where, const std::string& message) {
-  return {{"file", where.file}, {"line", where.line}, {"message", message}};
-}
-
-json describe(const std::vector<Diagnostic>& diagnostics) {
-  json list = json::array();
-  for (const Diagnostic& diagnostic : diagnostics) {
-    json entry = describe(diagnostic.where, diagnostic.message);
-    entry["severity"] = diagnostic.severity == Severity::error ? "error" : "warning";
-    entry["kind"] = diagnostic.kind;
-    entry["advice"] = diagnostic.advice;
-    entry["notes"] = json::array();
-    for (const diagnostics::Note& note : diagnostic.notes) {
-      entry["notes"].push_back(describe(note.where, note.message));
-    }
-    list.push_back(std::move(entry));
-  }
-  return list;
-}
 
 json describe(const TaskResult& task) {
   const bool is_todo = task.verdict == Verdict::todo;
@@ -58,7 +23,7 @@ json describe(const TaskResult& task) {
           {"failure", is_done(task.verdict) ? "" : task.message},
           {"figure", task.figure},
           {"fatal", task.fatal},
-          {"diagnostics", describe(task.diagnostics)}};
+          {"diagnostics", task.diagnostics}};
 }
 
 json describe(const LessonResult& result) {
@@ -67,7 +32,7 @@ json describe(const LessonResult& result) {
     json entry = {{"backend", backend.backend},
                   {"device", backend.device},
                   {"built", backend.built},
-                  {"build_diagnostics", describe(backend.build_diagnostics)},
+                  {"build_diagnostics", backend.build_diagnostics},
                   {"output", excerpt(backend.output, most_stored_lines)}};
     for (const TaskResult& task : backend.tasks) {
       entry["tasks"].push_back(describe(task));
@@ -153,7 +118,7 @@ std::optional<Event> parse_event(std::string_view line) try {
                member_or_empty<bool>(object, "fatal")}};
   event.task.map = member_or_empty(object, "map");
   if (event.type == "diagnostic") {
-    event.task.diagnostics.push_back(diagnostic_of(object));
+    event.task.diagnostics.push_back(object.get<Diagnostic>());
   }
   return event;
 } catch (const json::exception&) {
