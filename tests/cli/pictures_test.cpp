@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "harness.hpp"
-#include "lab/commands/cell_map.hpp"
+#include "lab/display/cell_map.hpp"
 #include "plotting/picture.hpp"
 #include "trace/trace.hpp"
 

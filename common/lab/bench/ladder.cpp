@@ -1,7 +1,7 @@
 #include "lab/bench/ladder.hpp"
 
 #include "lab/bench/measure.hpp"
-#include "lab/commands/display.hpp"
+#include "lab/display/results.hpp"
 #include "lab/source/tasks.hpp"
 #include "support/console.hpp"
 

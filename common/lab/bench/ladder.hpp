@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "lab/bench/options.hpp"
 #include "lab/building/builder.hpp"
-#include "lab/commands/bench.hpp"
 #include "lab/judging/judge.hpp"
 #include "performance/formats.hpp"
 

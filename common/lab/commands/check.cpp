@@ -1,9 +1,9 @@
 /// @file
 /// The commands that judge code and follow progress: list, check, watch and hint.
-#include "lab/commands/cell_map.hpp"
 #include "lab/commands/commands.hpp"
-#include "lab/commands/display.hpp"
 #include "lab/course/progress.hpp"
+#include "lab/display/cell_map.hpp"
+#include "lab/display/results.hpp"
 #include "lab/judging/formats.hpp"
 #include "support/console.hpp"
 #include "support/interrupt.hpp"

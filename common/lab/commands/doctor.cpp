@@ -4,9 +4,9 @@
 
 #include "lab/building/builder.hpp"
 #include "lab/commands/commands.hpp"
-#include "lab/commands/display.hpp"
 #include "lab/course/launcher.hpp"
 #include "lab/course/progress.hpp"
+#include "lab/display/results.hpp"
 #include "lab/judging/sanitizer.hpp"
 #include "support/console.hpp"
 #include "support/text.hpp"

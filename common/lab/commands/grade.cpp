@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "lab/commands/display.hpp"
 #include "lab/course/tree.hpp"
+#include "lab/display/results.hpp"
 #include "lab/grading/formats.hpp"
 #include "lab/grading/grader.hpp"
 #include "lab/grading/reports.hpp"

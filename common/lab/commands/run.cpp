@@ -2,8 +2,8 @@
 /// The commands that hand the terminal to a program: run and exec.
 #include "lab/building/builder.hpp"
 #include "lab/commands/commands.hpp"
-#include "lab/commands/display.hpp"
 #include "lab/course/launcher.hpp"
+#include "lab/display/results.hpp"
 #include "lab/source/tasks.hpp"
 #include "support/console.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,7 @@
 #include "lab/grading/marking.hpp"
 
 #include "lab/building/builder.hpp"
-#include "lab/commands/display.hpp"
+#include "lab/display/results.hpp"
 #include "lab/judging/judge.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"

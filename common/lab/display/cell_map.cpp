@@ -1,4 +1,4 @@
-#include "lab/commands/cell_map.hpp"
+#include "lab/display/cell_map.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
-#include "lab/commands/display.hpp"
+#include "lab/display/results.hpp"
 
 #include "lab/building/compiler_output.hpp"
-#include "lab/commands/cell_map.hpp"
+#include "lab/display/cell_map.hpp"
 #include "support/console.hpp"
 #include "support/text.hpp"
 
