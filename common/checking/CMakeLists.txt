@@ -9,7 +9,7 @@ add_library(stencil_benchmarks STATIC
   bench/bench.cpp bench/overlap.cpp bench/problem.cpp bench/solvers.cpp bench/sweeps.cpp)
 target_link_libraries(stencil_benchmarks
   PUBLIC stencil_checking stencil_performance
-  PRIVATE stencil_plain stencil_quick_build)
+  PRIVATE stencil_plain stencil_support stencil_quick_build)
 
 # A lesson's checker is linked twice, with one of these two each time.
 add_library(stencil_checker_main STATIC main.cpp report.cpp runner.cpp)

@@ -1,2 +1,2 @@
 add_library(stencil_plotting STATIC picture.cpp script.cpp)
-target_link_libraries(stencil_plotting PUBLIC stencil_options PRIVATE stencil_quick_build)
+target_link_libraries(stencil_plotting PUBLIC stencil_options PRIVATE stencil_support stencil_quick_build)

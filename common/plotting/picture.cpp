@@ -1,23 +1,14 @@
 #include "plotting/picture.hpp"
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <stdexcept>
-#include <vector>
 
 #include "plotting/script.hpp"
+#include "support/process.hpp"
 
 namespace stencil::plotting {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* script_ending = ".gp";
 constexpr const char* data_ending = ".dat";
@@ -26,15 +17,6 @@ std::string ending_of(const std::string& picture) {
   std::string ending = fs::path(picture).extension();
   std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
   return ending;
-}
-
-void write(const std::string& path, const std::string& content) {
-  std::ofstream file(path, std::ios::binary);
-  file << content;
-  file.close();
-  if (!file) {
-    throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
-  }
 }
 
 /// `word` as one would type it into a shell.
@@ -51,30 +33,14 @@ std::string typed(const std::string& word) {
 
 /// Returns false if gnuplot is not installed. What it has to say goes to standard error.
 bool run_gnuplot(const fs::path& script) {
-  std::array<std::string, 5> words{"gnuplot", "--default-settings", "-e",
-                                   "cd " + literal(script.parent_path()), script};
-  std::array<char*, 6> argv{};
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  // In a locale that is not UTF-8, gnuplot warns of a degree sign that no chart has.
-  std::string locale = "LC_ALL=C.UTF-8";
-  std::vector<char*> environment{locale.data()};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    environment.push_back(*variable);
-  }
-  environment.push_back(nullptr);
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, argv[0], nullptr, nullptr, argv.data(), environment.data());
-  if (error == ENOENT) {
+  if (!find_program("gnuplot")) {
     return false;
   }
-  if (error != 0) {
-    throw std::runtime_error(std::string("cannot start gnuplot: ") + std::strerror(error));
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  if (status != 0) {
+  // In a locale that is not UTF-8, gnuplot warns of a degree sign that no chart has.
+  const Command command{.words = {"gnuplot", "--default-settings", "-e",
+                                  "cd " + literal(script.parent_path()), script},
+                        .environment = {{"LC_ALL", "C.UTF-8"}}};
+  if (!Process(command, Streams::inherited).wait().succeeded()) {
     throw std::runtime_error("gnuplot failed on " + script.string());
   }
   return true;
@@ -94,8 +60,8 @@ std::vector<std::string> files_of(const std::string& picture) {
 std::string draw(const std::string& picture, const std::vector<Chart>& charts) {
   const std::string name = fs::path(picture).filename();
   const Script script = make_script(charts, ending_of(picture) == ".svg", name, name + data_ending);
-  write(picture + data_ending, script.data);
-  write(picture + script_ending, script.commands);
+  write_file(picture + data_ending, script.data);
+  write_file(picture + script_ending, script.commands);
   if (run_gnuplot(fs::absolute(picture + script_ending))) {
     return "picture: " + picture;
   }

@@ -7,7 +7,8 @@ target_compile_definitions(stencil_frame PRIVATE
   LAB_RECORDER="$<TARGET_FILE_NAME:stencil_recorder>")
 target_link_libraries(stencil_frame
   PUBLIC stencil_comm stencil_module stencil_lesson_headers fmt::fmt CLI11::CLI11
-  PRIVATE stencil_diagnostics stencil_plotting stencil_trace nlohmann_json::nlohmann_json)
+  PRIVATE stencil_diagnostics stencil_plotting stencil_support stencil_trace
+    nlohmann_json::nlohmann_json)
 
 foreach(program IN ITEMS laplace3d sor3d jacobi2d)
   add_executable(${program} ${program}/main.cpp ${program}/${program}.cpp)

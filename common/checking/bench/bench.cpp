@@ -3,14 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <set>
 
 #include "checking/bench/plain.hpp"
 #include "checking/task.hpp"
 #include "emulator/inspect.hpp"
 #include "gpu/device.hpp"
+#include "support/files.hpp"
 
 namespace stencil::checking {
 namespace {
@@ -89,14 +88,15 @@ void Bench::start() {
 }
 
 void Bench::save() const {
-  if (session_.rank() == 0) {
-    std::ofstream file(files_.report + ".new");
-    if (!(file << to_json(report_) << std::flush)) {
-      std::perror(files_.report.c_str());
-      std::filesystem::remove(files_.report);  // Or the code that it names would get the blame.
-      session_.abort(bad_environment);
-    }
-    std::filesystem::rename(files_.report + ".new", files_.report);
+  if (session_.rank() != 0) {
+    return;
+  }
+  try {
+    write_file(files_.report, to_json(report_));
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    fs::remove(files_.report);  // Or the code that it names would get the blame.
+    session_.abort(bad_environment);
   }
 }
 

@@ -6,17 +6,15 @@
 #include <bit>
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <set>
 
 #include "plotting/picture.hpp"
+#include "support/files.hpp"
 #include "support/json.hpp"
 
 namespace stencil::programs {
 namespace {
-
-namespace fs = std::filesystem;
 
 void expect_good(const std::ofstream& file, const std::string& path) {
   if (!file) {
@@ -50,20 +48,13 @@ std::vector<std::string> output_files(const CommonOptions& options) {
 
 }  // namespace
 
-void write_file(const Run& run, const std::string& path,
-                const std::function<void(std::ostream&)>& write) {
+void write_output(const Run& run, const std::string& path, const std::string& content) {
   if (path.empty()) {
     return;
   }
-  std::ofstream file;
-  if (run.session.rank() == 0) {
-    file.open(path, std::ios::binary);
-  }
-  write(file);
-  file.close();
   run.collectively(bad_environment, [&] {
     if (run.session.rank() == 0) {
-      expect_good(file, path);
+      write_file(path, content);
     }
   });
 }
@@ -105,6 +96,7 @@ void expect_writable_outputs(const Run& run) {
       if (is_new) {
         fs::remove(fs::canonical(path));
       }
+      require_writable(path);  // A file is replaced through its folder.
       if (repeated) {
         throw std::runtime_error("two outputs would go to the same file, " + path);
       }
@@ -113,47 +105,59 @@ void expect_writable_outputs(const Run& run) {
 }
 
 void write_json(const Run& run, const Figures& figures) {
-  write_file(run, run.options.json, [&](std::ostream& file) {
-    nlohmann::ordered_json json{{"version", 1}, {"backend", LAB_BACKEND}};
-    for (const auto& figure : figures) {
-      std::visit([&](const auto& value) { json[figure.first] = value; }, figure.second);
-    }
-    file << dump(json);
-  });
+  nlohmann::ordered_json json{{"version", 1}, {"backend", LAB_BACKEND}};
+  for (const auto& figure : figures) {
+    std::visit([&](const auto& value) { json[figure.first] = value; }, figure.second);
+  }
+  write_output(run, run.options.json, dump(json));
 }
 
 void write_history(const Run& run, const std::vector<double>& residuals, int first) {
-  write_file(run, run.options.history, [&](std::ostream& file) {
-    file << "iteration,residual\n";
-    for (const double residual : residuals) {
-      file << fmt::format("{},{:.9e}\n", first++, residual);
-    }
-  });
+  if (run.options.history.empty()) {
+    return;
+  }
+  std::string table = "iteration,residual\n";
+  for (const double residual : residuals) {
+    table += fmt::format("{},{:.9e}\n", first++, residual);
+  }
+  write_output(run, run.options.history, table);
 }
 
+// A few rows at a time, and so not through write_output(): no rank has room for the whole field.
 template <class T>
 void write_vtk(const Run& run, const Lattice& lattice, const FieldShare<T>& share) {
-  write_file(run, run.options.vtk, [&](std::ostream& file) {
-    const auto& [points, origin, spacing] = lattice;
-    file << fmt::format(
-        "# vtk DataFile Version 3.0\nStencil Lab\nBINARY\nDATASET STRUCTURED_POINTS\n"
-        "DIMENSIONS {} {} {}\nORIGIN {} {} {}\nSPACING {} {} {}\nPOINT_DATA {}\n"
-        "SCALARS u {} 1\nLOOKUP_TABLE default\n",
-        points.x, points.y, points.z, origin[0], origin[1], origin[2], spacing[0], spacing[1],
-        spacing[2], Box{{}, points}.cells(), sizeof(T) == sizeof(float) ? "float" : "double");
-    // A few rows at a time, so that no rank needs room for the whole field.
-    const int batch = std::max(1, (1 << 20) / points.x);
-    for (int k = 0; k < points.z; ++k) {
-      for (int j = 0; j < points.y; j += batch) {
-        std::vector<double> values =
-            own_values(share, {{0, j, k}, {points.x, std::min(j + batch, points.y), k + 1}});
-        run.session.sum(values);
-        if (run.session.rank() == 0) {
-          write_big_endian<T>(file, values);
-        }
+  if (run.options.vtk.empty()) {
+    return;
+  }
+  const bool is_writer = run.session.rank() == 0;
+  std::ofstream file;
+  if (is_writer) {
+    file.open(run.options.vtk, std::ios::binary);
+  }
+  const auto& [points, origin, spacing] = lattice;
+  file << fmt::format(
+      "# vtk DataFile Version 3.0\nStencil Lab\nBINARY\nDATASET STRUCTURED_POINTS\n"
+      "DIMENSIONS {} {} {}\nORIGIN {} {} {}\nSPACING {} {} {}\nPOINT_DATA {}\n"
+      "SCALARS u {} 1\nLOOKUP_TABLE default\n",
+      points.x, points.y, points.z, origin[0], origin[1], origin[2], spacing[0], spacing[1],
+      spacing[2], Box{{}, points}.cells(), sizeof(T) == sizeof(float) ? "float" : "double");
+  const int batch = std::max(1, (1 << 20) / points.x);
+  for (int k = 0; k < points.z; ++k) {
+    for (int j = 0; j < points.y; j += batch) {
+      std::vector<double> values =
+          own_values(share, {{0, j, k}, {points.x, std::min(j + batch, points.y), k + 1}});
+      run.session.sum(values);
+      if (is_writer) {
+        write_big_endian<T>(file, values);
       }
     }
-    file << '\n';
+  }
+  file << '\n';
+  file.close();
+  run.collectively(bad_environment, [&] {
+    if (is_writer) {
+      expect_good(file, run.options.vtk);
+    }
   });
 }
 

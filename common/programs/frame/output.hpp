@@ -3,7 +3,6 @@
 /// option was given.
 #pragma once
 
-#include <ostream>
 #include <string>
 #include <utility>
 #include <variant>
@@ -18,9 +17,8 @@ namespace stencil::programs {
 /// Stops unless all outputs can be written. It changes no file that exists, and leaves no new one.
 void expect_writable_outputs(const Run& run);
 
-/// Calls `write` on every rank; only rank 0's stream leads to the file.
-void write_file(const Run& run, const std::string& path,
-                const std::function<void(std::ostream&)>& write);
+/// Replaces the file `path`, unless that is empty, with rank 0's `content`. Collective.
+void write_output(const Run& run, const std::string& path, const std::string& content);
 
 /// Named figures. A NaN becomes null.
 using Figures = std::vector<std::pair<std::string, std::variant<bool, int, double, std::string>>>;

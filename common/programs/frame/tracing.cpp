@@ -111,7 +111,7 @@ void write_trace(Run& run, char** argv) {
   std::vector<trace::Span> spans = run.tracer->finish();
   const trace::Trace trace{title_of(argv), on_emulator ? "emulator" : describe_device(),
                            !on_emulator, run.session.size(), gather(run.session, std::move(spans))};
-  write_file(run, run.options.trace, [&](std::ostream& file) { file << trace::to_json(trace); });
+  write_output(run, run.options.trace, trace::to_json(trace));
   const bool has_rank_0 = !trace.spans.empty() && trace.spans.front().rank == 0;
   run.print(
       has_rank_0
