@@ -18,6 +18,8 @@ foreach(program IN ITEMS laplace3d sor3d jacobi2d)
   add_dependencies(course ${program})
 endforeach()
 
+target_sources(laplace3d PRIVATE laplace3d/kernels.cpp)
+
 stencil_add_device_library(sor3d_kernels ${LAB_RUN_FLAVOUR} sor3d/kernels.hip)
 target_link_libraries(sor3d_kernels PRIVATE stencil_lesson_headers)
 target_sources(sor3d PRIVATE

@@ -8,15 +8,21 @@
 
 namespace stencil::programs {
 
+std::optional<std::string> CommonOptions::module_for(const std::string& lesson) const {
+  std::optional<std::string> file;
+  for (const std::string& given : modules) {
+    if (given.starts_with(lesson + "=")) {
+      file = given.substr(lesson.size() + 1);
+    }
+  }
+  return file;
+}
+
 const Module& Run::module(const std::string& lesson) {
   if (!modules_.contains(lesson)) {
     const auto tree = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
-    std::filesystem::path path = tree / "modules" / LAB_RUN_FLAVOUR / (lesson + ".so");
-    for (const std::string& given : options.modules) {
-      if (given.starts_with(lesson + "=")) {
-        path = std::filesystem::absolute(given.substr(lesson.size() + 1));
-      }
-    }
+    const auto path = std::filesystem::absolute(
+        options.module_for(lesson).value_or(tree / "modules" / LAB_RUN_FLAVOUR / (lesson + ".so")));
     collectively(bad_environment, [&] { modules_.emplace(lesson, path); });
   }
   return modules_.at(lesson);

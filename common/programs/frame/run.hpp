@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -34,6 +35,9 @@ struct CommonOptions {
   bool loopback = false;
   std::vector<std::string> modules;  ///< Each is LESSON=FILE.
   int expected_ranks = 0;
+
+  /// The last file that `modules` gives for `lesson`.
+  std::optional<std::string> module_for(const std::string& lesson) const;
 };
 
 /// One run of a program.

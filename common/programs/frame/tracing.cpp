@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
@@ -22,6 +23,9 @@ constexpr int most_ranks = 16;
 
 /// Set only for the second start. It holds what LD_PRELOAD was at the first.
 constexpr const char* earlier_preload = "LAB_EARLIER_PRELOAD";
+
+/// The lessons in which the learner writes the exchange of a Halo.
+constexpr std::array exchange_lessons{"09-gpu-halos", "15-bug-hunt"};
 
 bool asks_for_trace(char** argv) {
   for (; *argv != nullptr; ++argv) {
@@ -128,8 +132,8 @@ Halo halo_for(const Run& run, const Partition& partition, const Grid& grid, cons
   if (run.session.size() > 1) {
     throw Stop(bad_usage, "--loopback is for one rank; add --ranks 1 to `lab run`");
   }
-  for (const std::string& module : run.options.modules) {
-    if (module.starts_with("09-") || module.starts_with("15-")) {
+  for (const char* lesson : exchange_lessons) {
+    if (run.options.module_for(lesson)) {
       throw Stop(bad_usage,
                  "--loopback needs the reference exchange, since a right one need not be able to "
                  "send to its own rank; add --solution to `lab run`");

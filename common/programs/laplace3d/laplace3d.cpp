@@ -4,27 +4,14 @@
 
 #include <cmath>
 #include <limits>
-#include <string_view>
 
-#include "cpu_gold.hpp"
 #include "gpu/buffer.hpp"
-#include "naive_kernel.hpp"
 #include "numerics/gold.hpp"
 #include "numerics/problems.hpp"
 #include "programs/frame/output.hpp"
-#include "roofline.hpp"
-#include "temporal.hpp"
 
 namespace stencil::programs {
 namespace {
-
-bool on_host(const LaplaceOptions& options) {
-  return options.kernel.name == std::string_view("cpu");
-}
-
-bool is_temporal(const LaplaceKernel& kernel) {
-  return kernel.name == std::string_view("temporal");
-}
 
 struct Difference {
   double rms = 0.0;
@@ -57,7 +44,7 @@ void prepare_device(const Run& run, const LaplaceOptions& options) {
     throw Stop(bad_usage, fmt::format("--block {} {} makes {} threads, and a block has at most {}",
                                       bx, by, bx * by, device.maxThreadsPerBlock));
   }
-  if (ceil_div(options.size.y, by > 0 ? by : 4) > device.maxGridSize[1] ||
+  if (ceil_div(options.size.y, options.kernel.rows_per_block()) > device.maxGridSize[1] ||
       options.size.z > device.maxGridSize[2]) {
     throw Stop(bad_usage, fmt::format("the grid is too long: a launch has at most {} blocks along "
                                       "y and {} along z",
@@ -68,56 +55,29 @@ void prepare_device(const Run& run, const LaplaceOptions& options) {
 /// Sweeps a field in place. Returns the milliseconds of the sweeps alone.
 using Solver = std::function<double(Field<float>& u, int sweeps, bool report)>;
 
-Solver host_solver(Run& run, const Module& module) {
-  return [&run, sweep = LAB_FUNCTION(module, cpu_gold::sweep)](Field<float>& u, int sweeps, bool) {
+Solver host_solver(Run& run, const Sweeps& sweep) {
+  return [&run, sweep](Field<float>& u, int sweeps, bool) {
     Field<float> next(u.grid);
     const HostTimer timer;
     for (int done = 0; done < sweeps; ++done) {
       run.show_progress("sweep", done, sweeps);
-      sweep(u.data(), next.data(), u.grid);
+      sweep(u.data(), next.data(), u.grid, 1);
       std::swap(u, next);
     }
     return timer.elapsed_ms();
   };
 }
 
-/// Queues sweeps from `u`, and returns the one of `u` and `scratch` that will hold the result.
-using Sweeps = std::function<float*(float* u, float* scratch, Grid grid, int sweeps)>;
-
-Sweeps one_by_one(const std::function<void(const float*, float*, Grid)>& sweep) {
-  return [sweep](float* u, float* scratch, Grid grid, int sweeps) {
-    for (int done = 0; done < sweeps; ++done) {
-      sweep(u, scratch, grid);
-      std::swap(u, scratch);
-    }
-    return u;
-  };
-}
-
-Sweeps sweeps_of(const Module& module, const LaplaceKernel& kernel) {
-  if (is_temporal(kernel)) {
-    return LAB_FUNCTION(module, temporal_blocking::solve_float);
-  }
-  if (kernel.name == std::string_view("roofline")) {
-    return one_by_one(LAB_FUNCTION(module, roofline::sweep_float));
-  }
-  // Lessons 03 and 04 declare their sweep as lesson 02 does.
-  return one_by_one([block = dim3(kernel.block[0], kernel.block[1]),
-                     sweep = LAB_FUNCTION(module, naive_kernel::sweep)](
-                        const float* u, float* u_new, Grid grid) { sweep(u, u_new, grid, block); });
-}
-
-Solver device_solver(Run& run, const Module& module, const LaplaceKernel& kernel) {
-  // A batch is what the kernel can do in one pass over memory.
-  const int batch = is_temporal(kernel) ? temporal_blocking::depth : 1;
-  return [&run, batch, queue = sweeps_of(module, kernel)](Field<float>& host, int sweeps,
-                                                          bool report) {
+Solver device_solver(Run& run, const Sweeps& queue, int batch) {
+  return [&run, queue, batch](Field<float>& host, int sweeps, bool report) {
     const Grid grid = host.grid;
     const DeviceBuffer<float> first(grid.size());
     const DeviceBuffer<float> second(grid.size());
-    // A warm-up, whose result is dropped: a whole batch, and the longest remainder.
-    HIP_CHECK(hipMemset(first.data(), 0, first.bytes()));
-    queue(first.data(), second.data(), grid, report ? 2 * batch - 1 : 0);
+    if (report) {
+      // A warm-up, whose result is dropped: a whole batch, and the longest remainder.
+      HIP_CHECK(hipMemset(first.data(), 0, first.bytes()));
+      queue(first.data(), second.data(), grid, 2 * batch - 1);
+    }
 
     StreamTimer timer(nullptr);
     float* u = first.data();
@@ -167,23 +127,25 @@ Field<float> gold_result(Run& run, const Grid& grid, int sweeps) {
 void laplace3d(Run& run, const LaplaceOptions& options) {
   const Grid grid = Grid::padded(options.size, 32);
   const double field_bytes = sizeof(float) * static_cast<double>(grid.plane()) * grid.nz;
-  const auto [bx, by] = options.kernel.block;
-  if (!on_host(options)) {
+  const LaplaceKernel& kernel = options.kernel;
+  const auto [bx, by] = kernel.block;
+  if (!kernel.on_host) {
     prepare_device(run, options);
   }
   const bool with_history = !run.options.history.empty() || !run.options.plot.empty();
   const int host_fields = with_history ? 4 : options.no_gold ? 2 : 3;
-  run.require_memory(on_host(options) ? 0.0 : 2 * field_bytes, host_fields * field_bytes);
-  const Module& module = run.module(options.kernel.lesson);
+  run.require_memory(kernel.on_host ? 0.0 : 2 * field_bytes, host_fields * field_bytes);
+  const Sweeps sweeps = kernel.load(run.module(kernel.lesson), kernel.block);
   const Solver solve =
-      on_host(options) ? host_solver(run, module) : device_solver(run, module, options.kernel);
+      kernel.on_host ? host_solver(run, sweeps) : device_solver(run, sweeps, kernel.batch);
 
   run.print(fmt::format(
       "laplace3d: {}x{}x{} cells, {} sweeps, {}", grid.nx, grid.ny, grid.nz, options.sweeps,
-      on_host(options)
+      kernel.on_host
           ? "on the CPU"
-          : fmt::format("{} kernel{}, on {}", options.kernel.name,
-                        bx > 0 ? fmt::format(" in {}x{} blocks", bx, by) : "", describe_device())));
+          : fmt::format("{} kernel{}, on {}", kernel.name,
+                        kernel.takes_block() ? fmt::format(" in {}x{} blocks", bx, by) : "",
+                        describe_device())));
   Field<float> u = hot_box(grid);
   const double total_ms = solve(u, options.sweeps, /*report=*/true);
   const double ms_per_sweep = total_ms / options.sweeps;
@@ -199,7 +161,7 @@ void laplace3d(Run& run, const LaplaceOptions& options) {
   }
 
   write_json(run,
-             {{"kernel", std::string(options.kernel.name)},
+             {{"kernel", std::string(kernel.name)},
               {"sweeps", options.sweeps},
               {"rms_error", options.no_gold ? std::numeric_limits<double>::quiet_NaN() : gap.rms},
               {"ms_per_sweep", ms_per_sweep},

@@ -13,8 +13,8 @@ int main(int argc, char** argv) try {
   std::vector<int> size{on_emulator ? 64 : 512};
   std::vector<int> block;
   std::string kernel = "naive";
-  std::vector<std::string> kernels(laplace_kernels.size());
-  std::ranges::transform(laplace_kernels, kernels.begin(), &LaplaceKernel::name);
+  std::vector<std::string> kernels(laplace_kernels().size());
+  std::ranges::transform(laplace_kernels(), kernels.begin(), &LaplaceKernel::name);
 
   CLI::App app("Jacobi sweeps of the 3D Laplace equation, compared with the CPU.", "laplace3d");
   app.add_option("--size", size, "Cells along each axis, the boundary included")
@@ -40,9 +40,9 @@ int main(int argc, char** argv) try {
     }
     size.resize(3, size[0]);
     options.size = {size[0], size[1], size[2]};
-    options.kernel = laplace_kernels.at(std::ranges::find(kernels, kernel) - kernels.begin());
+    options.kernel = *std::ranges::find(laplace_kernels(), kernel, &LaplaceKernel::name);
     if (!block.empty()) {
-      if (options.kernel.block[0] == 0) {
+      if (!options.kernel.takes_block()) {
         throw Stop(bad_usage, "--kernel " + kernel + " takes no --block");
       }
       options.kernel.block = {block[0], block[1]};
