@@ -12,7 +12,7 @@ namespace stencil::checking {
 namespace {
 
 Box owned_cells(const Grid& grid) {
-  return grid.nz == 1 ? grid.interior().layer_at(2, 0) : grid.interior();
+  return grid.nz == 1 ? grid.plane_interior() : grid.interior();
 }
 
 void name_buffer(const double* buffer, const std::string& name) {

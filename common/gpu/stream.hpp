@@ -42,6 +42,14 @@ class Stream : public Owned<hipStream_t, hipStreamDestroy> {
   explicit Stream(int priority) {
     HIP_CHECK(hipStreamCreateWithPriority(&handle_, hipStreamNonBlocking, priority));
   }
+
+  /// A stream whose kernels go ahead of the waiting blocks of other streams.
+  static Stream urgent() {
+    int lowest = 0;
+    int highest = 0;
+    HIP_CHECK(hipDeviceGetStreamPriorityRange(&lowest, &highest));
+    return Stream(highest);
+  }
 };
 
 /// A mark in a stream, which the host or another stream can wait for, and which notes the time.

@@ -78,12 +78,20 @@ double distance_squared(const double* a, const double* b, const Grid& grid) {
 }
 
 Outcome sor(const PoissonSystem& system, const SorSettings& settings) {
+  return sor_on_part(system, settings, {}, [](int, double) {});
+}
+
+Outcome sor_on_part(const PoissonSystem& system, const SorSettings& settings,
+                    const OtherParts& others, const std::function<void(int, double)>& progress) {
   Outcome outcome;
   while (!outcome.converged && outcome.iterations < settings.max_iterations) {
-    half_sweep(system, system.grid.interior(), 0, settings.omega);
-    half_sweep(system, system.grid.interior(), 1, settings.omega);
-    const double residual = std::sqrt(residual_squared(system));
+    for (const int colour : {0, 1}) {
+      half_sweep(system, system.grid.interior(), colour, settings.omega);
+      others.exchange();
+    }
+    const double residual = std::sqrt(others.sum(residual_squared(system)));
     outcome = {outcome.iterations + 1, residual, residual < settings.tolerance};
+    progress(outcome.iterations, residual);
   }
   return outcome;
 }

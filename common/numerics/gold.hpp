@@ -33,6 +33,16 @@ double distance_squared(const double* a, const double* b, const Grid& grid);
 /// Red-black SOR on a whole domain.
 Outcome sor(const PoissonSystem& system, const SorSettings& settings);
 
+/// What SOR on one part of a domain needs of the other parts. The defaults suit a whole domain.
+struct OtherParts {
+  std::function<void()> exchange = [] {};                              ///< Renews the ghost cells.
+  std::function<double(double)> sum = [](double own) { return own; };  ///< Adds over all parts.
+};
+
+/// Red-black SOR on one part of a domain. `progress` is told each iteration and its residual.
+Outcome sor_on_part(const PoissonSystem& system, const SorSettings& settings,
+                    const OtherParts& others, const std::function<void(int, double)>& progress);
+
 /// The relaxation factor under which SOR converges fastest on n^3 unknowns.
 double best_omega(int n);
 

@@ -43,6 +43,9 @@ struct Grid {
 
   /// The cells that have all six neighbours.
   constexpr Box interior() const { return {{1, 1, 1}, {nx - 1, ny - 1, nz - 1}}; }
+
+  /// The cells of a single plane (nz is 1) that have all four neighbours in it.
+  constexpr Box plane_interior() const { return interior().layer_at(2, 0); }
 };
 
 }  // namespace stencil

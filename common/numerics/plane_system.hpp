@@ -17,7 +17,7 @@ struct PlaneSystem {
   double dy = 0.0;
 
   /// The cells that this rank updates.
-  constexpr Box unknowns() const { return {{1, 1, 0}, {grid.nx - 1, grid.ny - 1, 1}}; }
+  constexpr Box unknowns() const { return grid.plane_interior(); }
 };
 
 }  // namespace stencil

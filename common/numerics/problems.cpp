@@ -46,7 +46,7 @@ Field<double> folded_boundary(Int3 unknowns, const Grid& grid, Int3 offset) {
                             std::pow(count_across + 1.0, 2);
   };
   Field<double> b(grid);
-  for_each_cell({{1, 1, 0}, {grid.nx - 1, grid.ny - 1, 1}}, [&](int i, int j, int k) {
+  for_each_cell(grid.plane_interior(), [&](int i, int j, int k) {
     const int x = i + offset.x;
     const int y = j + offset.y;
     b(i, j, k) =

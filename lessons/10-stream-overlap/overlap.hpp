@@ -15,10 +15,7 @@ using namespace stencil;
 /// A stream whose kernels go ahead of the waiting blocks of other streams. Without that, a kernel
 /// that fills the GPU would hold up the small kernels of an exchange until it is nearly done.
 inline Stream urgent_stream() {
-  int lowest = 0;
-  int highest = 0;
-  HIP_CHECK(hipDeviceGetStreamPriorityRange(&lowest, &highest));
-  return Stream(highest);
+  return Stream::urgent();
 }
 
 /// Two streams, and an event for each direction between them.

@@ -299,10 +299,7 @@ Outcome split_solve_merge(const Module& module, Problem& problem, SorSettings se
   fast_sor::SplitStorage storage(whole.grid, whole.offset, whole.h);
   SplitSystem& system = storage.system;
   Halo halo = halo_of_half(problem.halo, system.layout.half);
-  int lowest = 0;
-  int highest = 0;
-  HIP_CHECK(hipDeviceGetStreamPriorityRange(&lowest, &highest));
-  Streams streams{.compute = Stream(lowest), .halo = Stream(highest)};
+  Streams streams{.halo = Stream::urgent()};
 
   const auto split = LAB_FUNCTION(module, fast_sor::split);
   split(whole.u, system.layout, {system.spare, system.u[1]}, streams.compute);

@@ -38,22 +38,14 @@ Partition host_partition(Run& run, Int3 cells, Int3 /*ranks*/) {
   return LAB_FUNCTION(run.module("08-mpi-halos"), mpi_halos::decompose)(cells, MPI_COMM_WORLD);
 }
 
-/// The gold half-sweeps, with the exchange of lesson 08.
+/// The gold solver, with the exchange of lesson 08.
 SorSolve host(Run& run, SorState& state) {
   return [&, exchange = LAB_FUNCTION(run.module("08-mpi-halos"), mpi_halos::exchange_faces)](
              const SorSettings& settings, const Progress& progress) {
-    const PoissonSystem& system = state.system;
-    Outcome outcome;
-    while (!outcome.converged && outcome.iterations < settings.max_iterations) {
-      for (const int colour : {0, 1}) {
-        gold::half_sweep(system, system.grid.interior(), colour, settings.omega);
-        exchange(system.u, system.grid, state.partition);
-      }
-      const double residual = std::sqrt(run.session.sum(gold::residual_squared(system)));
-      outcome = {outcome.iterations + 1, residual, residual < settings.tolerance};
-      progress(outcome.iterations, residual);
-    }
-    return outcome;
+    const gold::OtherParts others{
+        [&] { exchange(state.system.u, state.system.grid, state.partition); },
+        [&](double own) { return run.session.sum(own); }};
+    return gold::sor_on_part(state.system, settings, others, progress);
   };
 }
 
