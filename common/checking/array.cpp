@@ -77,10 +77,23 @@ void GuardedBytes::read(void* target, hipStream_t stream) const {
   copy_as("the caller's next work", staged_.data(), data_ - guard_bytes, bytes_ + 2 * guard_bytes,
           stream);
   wait_for(stream);
-  const unsigned char* values = staged_.data() + guard_bytes;
+  expect_staged_guards_intact();
+  std::copy_n(staged_.data() + guard_bytes, bytes_, static_cast<unsigned char*>(target));
+}
+
+void GuardedBytes::expect_guards_intact() const {
+  if constexpr (guard_bytes > 0) {
+    wait_for(nullptr);
+    copy_now(staged_.data(), data_ - guard_bytes, guard_bytes);
+    copy_now(staged_.data() + guard_bytes + bytes_, data_ + bytes_, guard_bytes);
+    expect_staged_guards_intact();
+  }
+}
+
+void GuardedBytes::expect_staged_guards_intact() const {
   expect(is_poison(staged_.data(), guard_bytes), "something wrote before the start of {}", name_);
-  expect(is_poison(values + bytes_, guard_bytes), "something wrote past the end of {}", name_);
-  std::copy_n(values, bytes_, static_cast<unsigned char*>(target));
+  expect(is_poison(staged_.data() + guard_bytes + bytes_, guard_bytes),
+         "something wrote past the end of {}", name_);
 }
 
 }  // namespace stencil::checking

@@ -26,7 +26,12 @@ class GuardedBytes {
   /// case if a guard zone was written.
   void read(void* target, hipStream_t stream) const;
 
+  /// Fails the case if a guard zone was written, once all work is done. It copies only the zones.
+  void expect_guards_intact() const;
+
  private:
+  void expect_staged_guards_intact() const;
+
   std::string name_;
   std::size_t bytes_;
   DeviceBuffer<unsigned char> device_;
@@ -58,6 +63,9 @@ class Array {
     bytes_.read(values.data(), stream);
     return values;
   }
+
+  /// The check that read() makes, for an array whose values are of no interest.
+  void expect_guards_intact() const { bytes_.expect_guards_intact(); }
 
  private:
   std::size_t size_;

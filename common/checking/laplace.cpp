@@ -25,10 +25,12 @@ Activity expect_sweeps(Task& task, const Grid& grid, int sweeps, Int3 tile,
   Activity activity = observe(task, [&] { result = solve(u.data(), u_new.data()); });
   expect(result == u.data() || result == u_new.data(), "what it returns is neither of its arrays");
   const std::vector<T> got = (result == u.data() ? u : u_new).read();
-  const std::vector<T> other = (result == u.data() ? u_new : u).read();
+  const DeviceArray<T>& other = result == u.data() ? u_new : u;
+  other.expect_guards_intact();
   const Field<T> want = gold::jacobi(start, sweeps);
   if (sweeps > 1 && !matches(got, want)) {
-    expect(!matches(other, want), "the result is in the other array, not the one that is returned");
+    expect(!matches(other.read(), want),
+           "the result is in the other array, not the one that is returned");
     for (int made = 0; made <= 2 * sweeps; ++made) {
       expect(!matches(got, gold::jacobi(start, made)), "the result is that of {} sweeps, not {}",
              made, sweeps);
