@@ -13,9 +13,9 @@ struct alignas(Width * sizeof(T)) Pack {
   T values[Width];
 
   /// An index that is not a constant once loops are unrolled takes the pack out of the registers.
-  constexpr T& operator[](int n) { return values[n]; }
+  __host__ __device__ constexpr T& operator[](int n) { return values[n]; }
   /// @copydoc operator[]
-  constexpr const T& operator[](int n) const { return values[n]; }
+  __host__ __device__ constexpr const T& operator[](int n) const { return values[n]; }
 };
 
 /// The values of type `T` in 16 bytes, which is the widest load that AMD and NVIDIA GPUs share.

@@ -1,9 +1,11 @@
 /// @file
-/// Boxes of cells and their faces. Everything here is constexpr, so kernels may use it too.
+/// Boxes of cells and their faces. Kernels may call the constexpr functions too.
 #pragma once
 
 #include <array>
 #include <cstddef>
+
+#include "numerics/host_device.hpp"
 
 namespace stencil {
 
@@ -14,9 +16,13 @@ struct Int3 {
   int z = 0;
 
   /// The component along `axis`: 0 is x, 1 is y and 2 is z.
-  constexpr int& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
+  STENCIL_HOST_DEVICE constexpr int& operator[](int axis) {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
   /// @copydoc operator[]
-  constexpr int operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+  STENCIL_HOST_DEVICE constexpr int operator[](int axis) const {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
   constexpr bool operator==(const Int3&) const = default;
 };
 
@@ -26,17 +32,17 @@ enum Face : int { x_minus, x_plus, y_minus, y_plus, z_minus, z_plus };
 inline constexpr std::array<Face, 6> all_faces{x_minus, x_plus, y_minus, y_plus, z_minus, z_plus};
 
 /// The axis that `face` is perpendicular to.
-constexpr int axis_of(Face face) {
+STENCIL_HOST_DEVICE constexpr int axis_of(Face face) {
   return face / 2;
 }
 
 /// Whether `face` lies at the upper end of its axis.
-constexpr bool is_upper(Face face) {
+STENCIL_HOST_DEVICE constexpr bool is_upper(Face face) {
   return face % 2 == 1;
 }
 
 /// The face across the box, which is also the face by which the neighbour touches this one.
-constexpr Face opposite(Face face) {
+STENCIL_HOST_DEVICE constexpr Face opposite(Face face) {
   return static_cast<Face>(face ^ 1);
 }
 
@@ -46,33 +52,37 @@ struct Box {
   Int3 end;
 
   /// The count of cells along each axis.
-  constexpr Int3 extent() const { return {end.x - begin.x, end.y - begin.y, end.z - begin.z}; }
+  STENCIL_HOST_DEVICE constexpr Int3 extent() const {
+    return {end.x - begin.x, end.y - begin.y, end.z - begin.z};
+  }
 
-  constexpr bool empty() const { return end.x <= begin.x || end.y <= begin.y || end.z <= begin.z; }
+  STENCIL_HOST_DEVICE constexpr bool empty() const {
+    return end.x <= begin.x || end.y <= begin.y || end.z <= begin.z;
+  }
 
-  constexpr std::size_t cells() const {
+  STENCIL_HOST_DEVICE constexpr std::size_t cells() const {
     const Int3 n = extent();
     return empty() ? 0 : static_cast<std::size_t>(n.x) * n.y * n.z;
   }
 
-  constexpr bool contains(int i, int j, int k) const {
+  STENCIL_HOST_DEVICE constexpr bool contains(int i, int j, int k) const {
     return begin.x <= i && i < end.x && begin.y <= j && j < end.y && begin.z <= k && k < end.z;
   }
 
   /// The outermost layer of cells inside `face`.
-  constexpr Box layer_inside(Face face) const {
+  STENCIL_HOST_DEVICE constexpr Box layer_inside(Face face) const {
     const int axis = axis_of(face);
     return layer_at(axis, is_upper(face) ? end[axis] - 1 : begin[axis]);
   }
 
   /// The layer of cells just outside `face`: the ghost cells, if the box is a rank's own cells.
-  constexpr Box layer_outside(Face face) const {
+  STENCIL_HOST_DEVICE constexpr Box layer_outside(Face face) const {
     const int axis = axis_of(face);
     return layer_at(axis, is_upper(face) ? end[axis] : begin[axis] - 1);
   }
 
   /// The box, cut down to the one position `index` along `axis`.
-  constexpr Box layer_at(int axis, int index) const {
+  STENCIL_HOST_DEVICE constexpr Box layer_at(int axis, int index) const {
     Box layer = *this;
     layer.begin[axis] = index;
     layer.end[axis] = index + 1;

@@ -17,7 +17,7 @@ struct PlaneSystem {
   double dy = 0.0;
 
   /// The cells that this rank updates.
-  constexpr Box unknowns() const { return grid.plane_interior(); }
+  STENCIL_HOST_DEVICE constexpr Box unknowns() const { return grid.plane_interior(); }
 };
 
 }  // namespace stencil

@@ -18,7 +18,9 @@ struct Tile {
   int width;  ///< The block's threads along x, plus 2.
 
   /// The cell of thread (x, y). The halo is at -1 and at the block's size; corners are not used.
-  constexpr float& operator()(int x, int y) const { return cells[(y + 1) * width + x + 1]; }
+  __host__ __device__ constexpr float& operator()(int x, int y) const {
+    return cells[(y + 1) * width + x + 1];
+  }
 };
 
 /// Supplied, to try load_tile: `shifted` gets each cell's neighbour at (i + dx, j + dy, k), read

@@ -38,8 +38,8 @@ template <class T>
 struct Patch {
   Pack<T, widest<T>> packs[rows];
 
-  constexpr auto& operator[](int row) { return packs[row]; }
-  constexpr const auto& operator[](int row) const { return packs[row]; }
+  __host__ __device__ constexpr auto& operator[](int row) { return packs[row]; }
+  __host__ __device__ constexpr const auto& operator[](int row) const { return packs[row]; }
 };
 
 /// The first and the last row of each thread's patch, in shared memory.

@@ -24,21 +24,25 @@ struct Layout {
   Grid half;    ///< Of each colour's array.
 
   /// A layout whose rows are padded to a multiple of `alignment` values.
-  static constexpr Layout of(Grid whole, Int3 offset, int alignment) {
+  __host__ __device__ static constexpr Layout of(Grid whole, Int3 offset, int alignment) {
     const int columns = ceil_div(whole.nx - 2, 2) + 2;
     return {whole, offset, Grid::padded({columns, whole.ny, whole.nz}, alignment)};
   }
 
   /// The colour of cell (i, j, k), and so the array that holds it.
-  constexpr int colour(int i, int j, int k) const {
+  __host__ __device__ constexpr int colour(int i, int j, int k) const {
     return (i + j + k + offset.x + offset.y + offset.z) % 2;
   }
 
   /// The column of the cells at `i`.
-  constexpr int column(int i) const { return i == whole.nx - 1 ? half.nx - 1 : (i + 1) / 2; }
+  __host__ __device__ constexpr int column(int i) const {
+    return i == whole.nx - 1 ? half.nx - 1 : (i + 1) / 2;
+  }
 
   /// Where cell (i, j, k) lies in its colour's array.
-  constexpr std::size_t index(int i, int j, int k) const { return half.index(column(i), j, k); }
+  __host__ __device__ constexpr std::size_t index(int i, int j, int k) const {
+    return half.index(column(i), j, k);
+  }
 };
 
 /// An array for colour 0 and one for colour 1.
