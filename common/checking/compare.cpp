@@ -44,10 +44,7 @@ struct Place {
 /// Places that a kind of mistake is confined to, the most telling first.
 std::vector<Place> places(const Grid& grid, const Landmarks& landmarks) {
   const int axes = grid.nz == 1 ? 2 : 3;
-  Box inner = grid.interior();
-  if (axes == 2) {
-    inner = inner.layer_at(2, 0);
-  }
+  const Box inner = axes == 2 ? grid.plane_interior() : grid.interior();
   const auto in = [](Box box) { return [box](Int3 c) { return box.contains(c.x, c.y, c.z); }; };
 
   std::vector<Place> found;
