@@ -36,6 +36,7 @@ std::vector<Int3> wrong_cells(const std::vector<T>& got, const Field<T>& want) {
   return wrong;
 }
 
+/// A set of cells that a message can name.
 struct Place {
   std::string name;
   std::function<bool(Int3)> holds;

@@ -10,6 +10,7 @@ namespace {
 
 using Kind = Operation::Kind;
 
+/// A step of a halo exchange, and the words for it in a message.
 struct Stage {
   Kind kind;
   const char* name;

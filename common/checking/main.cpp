@@ -14,6 +14,7 @@
 namespace stencil::checking {
 namespace {
 
+/// The checker's command line.
 struct Options {
   std::string module;
   std::string report;

@@ -136,6 +136,7 @@ Halo named_halo(const Partition& partition, const Grid& grid) {
 }
 
 void run_on_rank_grids(Task& task, const std::function<void(MPI_Comm, Int3, Int3)>& body) {
+  /// A domain, and the grid of ranks that it is split over.
   struct Case {
     Int3 ranks;
     Int3 unknowns;

@@ -7,6 +7,7 @@
 
 namespace stencil::checking {
 
+/// A failure that also says where a field is wrong.
 struct WrongCells : Failure {
   std::string map;  ///< The `map` of a verdict in docs/architecture.md.
 };

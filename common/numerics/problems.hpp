@@ -15,6 +15,7 @@ Field<float> hot_box(const Grid& grid);
 /// The problem of sor3d on n^3 unknowns, whose solution is sin(pi x) cos(pi y) sin(pi z).
 class SineProblem {
  public:
+  /// The fields that fill_plane() can make.
   enum class Quantity { first_guess, forcing, solution };
 
   explicit SineProblem(int n);

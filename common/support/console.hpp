@@ -7,6 +7,7 @@
 
 namespace stencil {
 
+/// A look of text on a terminal, with its ANSI code.
 enum class Colour { bold = 1, faint = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
 /// Colours `text` if standard output is a terminal and NO_COLOR is not set.

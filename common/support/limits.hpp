@@ -20,6 +20,7 @@ struct Limits {
   int processes = 64;
 };
 
+/// The one of the Limits that a program exceeded.
 enum class Limit { none, time, memory, disk, processes };
 
 /// Completes "your code ...", as in "used more than 512 MB of memory".

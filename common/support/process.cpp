@@ -21,6 +21,7 @@ constexpr Seconds tick{0.1};
 constexpr std::size_t kept_head = 256 << 10;
 constexpr std::size_t kept_tail = 64 << 10;
 
+/// Owns both ends of a pipe.
 struct Pipe {
   Descriptor read_end;
   Descriptor write_end;

@@ -37,6 +37,7 @@ struct Ending {
   std::string describe() const;
 };
 
+/// Where a program's standard input, output and error lead.
 enum class Streams {
   captured,   ///< No input; standard output and error are collected.
   inherited,  ///< The program has the terminal.

@@ -8,6 +8,7 @@
 
 namespace stencil {
 
+/// What a Token is.
 enum class TokenKind {
   identifier,   ///< Keywords too. Every byte above 127 counts as a letter.
   number,       ///< With its separators, exponent and suffix.

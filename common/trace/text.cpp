@@ -19,6 +19,7 @@ constexpr char idle = '.';
 
 using Spans = std::vector<Span>;
 
+/// The time that one iteration takes up.
 struct Window {
   int iteration = 0;
   Time begin = 0;

@@ -15,6 +15,7 @@ using Time = std::int64_t;
 /// One step of logical time. Viewers show it as a microsecond.
 inline constexpr Time logical_step = 1000;
 
+/// What the host or the GPU does during a span.
 enum class Kind {
   kernel,
   download,    ///< A copy to the host.
@@ -43,6 +44,7 @@ struct Span {
   int rank = 0;
 };
 
+/// The recorded iterations of one run, on all ranks.
 struct Trace {
   std::string title;  ///< The program and its arguments.
   std::string device;

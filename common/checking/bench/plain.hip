@@ -69,6 +69,7 @@ __global__ void fill_kernel(T* field, std::size_t count, std::uint64_t seed) {
   }
 }
 
+/// One cell's share of a Jacobi sweep.
 template <class T>
 struct Sweep {
   const T* u;
@@ -82,6 +83,7 @@ struct Sweep {
   }
 };
 
+/// One cell's share of a half-sweep of SOR.
 struct Relax {
   PoissonSystem system;
   int colour;
@@ -107,6 +109,7 @@ struct SquaredDistance {
   }
 };
 
+/// One cell's term in the residual's norm.
 struct SquaredResidual {
   PoissonSystem system;
 

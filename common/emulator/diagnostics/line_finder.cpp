@@ -30,6 +30,7 @@ namespace fs = std::filesystem;
 
 template <typename Predicate>
 std::optional<dl_phdr_info> find_module(Predicate matches) {
+  /// What the C callback needs, since it cannot capture.
   struct Search {
     Predicate matches;
     std::optional<dl_phdr_info> found;

@@ -41,6 +41,7 @@ struct Landmarks {
   void* release = dlsym(RTLD_DEFAULT, "free");
 };
 
+/// The words for a signal in a diagnostic.
 struct Cause {
   const char* message;
   const char* advice;

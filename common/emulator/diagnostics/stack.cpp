@@ -19,6 +19,7 @@ LineFinder& finder() {
 }  // namespace
 
 CallStack capture_stack() {
+  /// The frames that the unwinder has passed so far.
   struct Walk {
     CallStack stack{};
     int depth = -1;  // The first frame is this function's own.

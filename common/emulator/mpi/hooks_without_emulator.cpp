@@ -18,6 +18,7 @@ namespace {
 namespace diagnostics = stencil::diagnostics;
 using diagnostics::locate;
 
+/// The buffer of a send or a receive that is under way.
 struct Message {
   std::string call;
   MessageAccess access = MessageAccess::send;

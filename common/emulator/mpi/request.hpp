@@ -24,6 +24,7 @@ struct Gate {
 
 /// An operation from its start until the program has completed it. Blocking calls make one too.
 struct Request {
+  /// How far the operation has got.
   enum class State { inactive, pending, finished };
 
   /// Who is to complete it.

@@ -11,6 +11,7 @@
 
 namespace stencil::lab {
 
+/// The benchmarks of one `lab bench`, lesson by lesson, on one back end.
 class Ladder {
  public:
   /// Picks the GPU if one works. @throws Error if the options cannot be met here.

@@ -18,6 +18,7 @@ struct AssignmentOptions {
   std::optional<std::uint32_t> seed;
 };
 
+/// The command line of `lab grade`.
 struct GradeOptions {
   std::vector<std::string> folders;
   AssignmentOptions assignment;

@@ -9,6 +9,7 @@
 
 namespace stencil::lab {
 
+/// The command line of `lab init`.
 struct InitOptions {
   std::string folder;
   std::optional<std::string> lessons;  ///< Such as "1-4,7,9", or "all".

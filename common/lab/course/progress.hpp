@@ -11,6 +11,7 @@
 
 namespace stencil::lab {
 
+/// What a workspace remembers of one lesson.
 struct LessonProgress {
   std::string fingerprint;  ///< Of the sources that the verdicts are about.
   std::map<std::string, std::map<std::string, Verdict>> verdicts;  ///< By task, then back end.

@@ -10,6 +10,7 @@
 
 namespace stencil::lab {
 
+/// A task, as `lesson.json` describes it.
 struct Task {
   std::string name;
   std::string summary;

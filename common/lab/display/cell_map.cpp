@@ -18,6 +18,7 @@ constexpr int most_rows = 20;
 constexpr std::string_view axis_names = "xyz";
 constexpr std::string_view index_names = "ijk";
 
+/// The shape of a field, and its wrong cells.
 struct CellMap {
   Int3 extent;
   std::vector<Int3> wrong;

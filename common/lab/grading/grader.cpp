@@ -88,6 +88,7 @@ bool recall(const fs::path& record, LessonMark& mark) {
   return stored.has_value();
 }
 
+/// Takes each file's mark from the store, or has a worker make it.
 class Grader {
  public:
   Grader(const Assignment& assignment, const GraderOptions& options, std::function<void()> on_mark)

@@ -9,6 +9,7 @@
 
 namespace stencil::lab {
 
+/// Where marks are kept, and how much of the machine grading may take.
 struct GraderOptions {
   fs::path store;  ///< The folder of stored marks.
   int jobs = 1;

@@ -76,6 +76,7 @@ struct LessonMark {
   }
 };
 
+/// One submission, and its marks.
 struct Student {
   std::string name;
   fs::path folder;

@@ -59,6 +59,7 @@ std::string mistake_of(const TaskResult& task) {
   return words.substr(0, 200);
 }
 
+/// Checks answers to one lesson under the limits of the assignment.
 class Marker {
  public:
   Marker(Lesson lesson, const GradeSettings& settings, fs::path desk)

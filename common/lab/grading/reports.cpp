@@ -107,6 +107,7 @@ std::string task_table(const Assignment& assignment, const std::vector<Student>&
   return tag("table", html);
 }
 
+/// One way to fail a lesson or a task, and the students who failed in that way.
 struct Mistake {
   std::string place;
   std::string example;

@@ -20,6 +20,7 @@ struct Answer {
   LessonMark mark;                  ///< The file's name, or else why there is none.
 };
 
+/// The files in one student's folder.
 class Submission {
  public:
   /// Lists the files. `course` are all lessons, graded or not.

@@ -13,6 +13,7 @@ namespace stencil::lab {
 /// Who decides what a file holds once it has been handed out.
 enum class Owner { course, learner };
 
+/// A file that `lab init` puts in a workspace.
 struct HandoutFile {
   std::string content;
   Owner owner = Owner::course;

@@ -13,6 +13,7 @@
 
 namespace stencil::lab {
 
+/// Which module a checker is to judge, and under what conditions.
 struct CheckerJob {
   const Tree& tree;
   const Lesson& lesson;
@@ -26,6 +27,7 @@ struct CheckerJob {
   std::optional<Limits> limits;      ///< For each start of the checker.
 };
 
+/// What came of a CheckerJob.
 struct CheckerRun {
   std::vector<TaskResult> tasks;  ///< In the order of the job. None is `todo`.
   std::string output;             ///< Of the code under test.

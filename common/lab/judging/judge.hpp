@@ -14,6 +14,7 @@
 
 namespace stencil::lab {
 
+/// Whose code to check, on what, and how strictly.
 struct JudgeOptions {
   bool solution = false;           ///< Check the reference, not the learner's file.
   std::vector<std::string> tasks;  ///< Empty for all.
@@ -25,6 +26,7 @@ struct JudgeOptions {
   std::optional<Limits> limits;  ///< For the build, and for each start of the checker.
 };
 
+/// Builds and checks lessons, on one back end after another.
 class Judge {
  public:
   /// Called when the last back end of the result is finished.

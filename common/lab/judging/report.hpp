@@ -20,6 +20,7 @@ struct Event {
 /// Appends `diagnostic`, unless `list` has one of its kind for the same line.
 void add_once(std::vector<Diagnostic>& list, const Diagnostic& diagnostic);
 
+/// The events of all ranks of one checker run.
 class Report {
  public:
   /// `tasks` are those that the checker was asked for.
@@ -37,6 +38,7 @@ class Report {
   std::vector<TaskResult> conclude(const std::string& ending) const;
 
  private:
+  /// What one rank has reported so far.
   struct Rank {
     int cases = 0;
     std::string task;

@@ -38,6 +38,7 @@ struct BackendResult {
   std::string output;  ///< What the code under test printed.
 };
 
+/// A lesson on all back ends that checked it.
 struct LessonResult {
   const Lesson* lesson = nullptr;
   std::string fingerprint;  ///< Of the sources; empty for the reference solution.

@@ -39,6 +39,7 @@ class RegionParser {
   }
 
  private:
+  /// Where in a task's region a line lies.
   enum class Part { outside, comment, solution, skeleton };
 
   void require(bool condition, const std::string& problem) const {

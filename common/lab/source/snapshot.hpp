@@ -10,8 +10,10 @@
 
 namespace stencil::lab {
 
+/// The text of some sources and their local headers at one moment.
 class Snapshot {
  public:
+  /// One source or header, as it was read.
   struct File {
     fs::path path;
     std::string text;

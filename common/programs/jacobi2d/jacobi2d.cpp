@@ -104,6 +104,7 @@ double time_alone(const Session& session, const std::function<void()>& part) {
   return times[(times.size() - 1) / 2];
 }
 
+/// The times of the parts of a step, each measured alone.
 struct Parts {
   double interior_ms = 0.0;
   double exchange_ms = 0.0;

@@ -9,6 +9,7 @@
 
 namespace stencil::programs {
 
+/// The command line of jacobi2d.
 struct JacobiOptions {
   std::optional<Int3> ranks;
   Int3 mesh;  ///< The unknowns of each rank.

@@ -13,6 +13,7 @@
 namespace stencil::programs {
 namespace {
 
+/// How far two fields are apart.
 struct Difference {
   double rms = 0.0;
   double largest = 0.0;  ///< NaN if any cell is.

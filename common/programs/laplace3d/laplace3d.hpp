@@ -8,6 +8,7 @@
 
 namespace stencil::programs {
 
+/// The command line of laplace3d.
 struct LaplaceOptions {
   Int3 size;
   int sweeps = 20;

@@ -31,6 +31,7 @@ Outcome solve_quietly(const Run& run, SorOptions options, double omega) {
   return sor3d(quiet, options);
 }
 
+/// One omega of a scan, and how its solve ended.
 struct Trial {
   double omega;
   Outcome outcome;

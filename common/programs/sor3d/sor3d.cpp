@@ -33,6 +33,7 @@ Partition partition_for(Run& run, const SorVariant& variant, int n) {
 /// Thrown out of a solver's progress call, on all ranks, to end a solve that has diverged.
 struct Diverged {};
 
+/// What a solve leaves for the summary, the history and the plot.
 struct Record {
   Outcome outcome;
   std::vector<double> residuals;

@@ -10,6 +10,7 @@
 
 namespace stencil::programs {
 
+/// The command line of sor3d.
 struct SorOptions {
   int n = 0;
   SorSettings settings{.tolerance = 1e-4};

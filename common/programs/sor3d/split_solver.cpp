@@ -20,6 +20,7 @@ SplitStorage allocate(const SorSetup& setup) {
   return storage;
 }
 
+/// Runs lesson 14's solver on fields that have an array for each colour.
 class SplitSolver : public SorSolver {
  public:
   explicit SplitSolver(const SorSetup& setup)

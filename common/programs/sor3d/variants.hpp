@@ -25,6 +25,7 @@ using SorSolve = std::function<Outcome(const SorSettings&, const gpu_halos::Prog
 /// Splits `cells` over a grid of `ranks`, with no lesson's code.
 Partition even_partition(Run& run, Int3 cells, Int3 ranks);
 
+/// A choice of `--variant`: how its solver is made, and what it needs.
 struct SorVariant {
   const char* name;
   SorSolve (*prepare)(Run&, SorState&) = nullptr;

@@ -47,6 +47,7 @@ class Fields {
   int taken_ = 0;
 };
 
+/// Runs a variant's solver on fields that hold both colours.
 class WholeFieldSolver : public SorSolver {
  public:
   explicit WholeFieldSolver(const SorSetup& setup)

@@ -59,6 +59,7 @@ void schedule(std::vector<Span>& spans, const std::vector<Operation>& operations
   }
 }
 
+/// Turns the emulator's operations into spans in logical time.
 class LogicalRecorder final : public Recorder {
  public:
   LogicalRecorder() : Recorder(3) {}

@@ -10,6 +10,7 @@
 
 namespace stencil::trace {
 
+/// Turns the GPU's events into spans in real time.
 class MeasuredRecorder final : public Recorder {
  public:
   MeasuredRecorder() : Recorder(10) {}
