@@ -7,6 +7,7 @@
 #include "support/files.hpp"
 
 int main(int argc, char** argv) try {
+  using namespace stencil;
   using namespace stencil::lab;
   if (argc != 3) {
     std::fputs("usage: make-skeleton SOLUTION OUTPUT\n", stderr);
