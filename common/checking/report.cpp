@@ -1,12 +1,14 @@
 #include "checking/report.hpp"
 
 #include <fcntl.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+
+#include "emulator/diagnostics/json.hpp"
+#include "support/json.hpp"
 
 namespace stencil::checking {
 namespace {
@@ -14,7 +16,7 @@ namespace {
 using nlohmann::json;
 
 void append(int file, const json& event) {
-  const std::string line = event.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
+  const std::string line = dump(event, JsonStyle::compact) + "\n";
   if (write(file, line.data(), line.size()) != static_cast<ssize_t>(line.size())) {
     std::perror("cannot write the checker's report");
     _exit(3);
@@ -48,21 +50,9 @@ void Report::begin_case(const std::string& task, const std::string& name) const 
 }
 
 void Report::diagnostic(const std::string& task, const diagnostics::Diagnostic& diagnostic) const {
-  json notes = json::array();
-  for (const diagnostics::Note& note : diagnostic.notes) {
-    notes.push_back(
-        {{"file", note.where.file}, {"line", note.where.line}, {"message", note.message}});
-  }
-  append(file_,
-         {{"event", "diagnostic"},
-          {"task", task},
-          {"severity", diagnostic.severity == diagnostics::Severity::error ? "error" : "warning"},
-          {"kind", diagnostic.kind},
-          {"file", diagnostic.where.file},
-          {"line", diagnostic.where.line},
-          {"message", diagnostic.message},
-          {"notes", notes},
-          {"advice", diagnostic.advice}});
+  json event = diagnostic;
+  event.update({{"event", "diagnostic"}, {"task", task}});
+  append(file_, event);
 }
 
 void Report::verdict(const Verdict& verdict) const {

@@ -4,13 +4,14 @@
 
 #include <optional>
 
+#include "lab/bench/options.hpp"
 #include "lab/building/builder.hpp"
-#include "lab/commands/bench.hpp"
 #include "lab/judging/judge.hpp"
 #include "performance/formats.hpp"
 
 namespace stencil::lab {
 
+/// The benchmarks of one `lab bench`, lesson by lesson, on one back end.
 class Ladder {
  public:
   /// Picks the GPU if one works. @throws Error if the options cannot be met here.

@@ -1,7 +1,7 @@
 #include "lab/grading/marking.hpp"
 
 #include "lab/building/builder.hpp"
-#include "lab/commands/display.hpp"
+#include "lab/display/results.hpp"
 #include "lab/judging/judge.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
@@ -59,6 +59,7 @@ std::string mistake_of(const TaskResult& task) {
   return words.substr(0, 200);
 }
 
+/// Checks answers to one lesson under the limits of the assignment.
 class Marker {
  public:
   Marker(Lesson lesson, const GradeSettings& settings, fs::path desk)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
@@ -22,6 +23,9 @@ constexpr int most_ranks = 16;
 
 /// Set only for the second start. It holds what LD_PRELOAD was at the first.
 constexpr const char* earlier_preload = "LAB_EARLIER_PRELOAD";
+
+/// The lessons in which the learner writes the exchange of a Halo.
+constexpr std::array exchange_lessons{"09-gpu-halos", "15-bug-hunt"};
 
 bool asks_for_trace(char** argv) {
   for (; *argv != nullptr; ++argv) {
@@ -111,7 +115,7 @@ void write_trace(Run& run, char** argv) {
   std::vector<trace::Span> spans = run.tracer->finish();
   const trace::Trace trace{title_of(argv), on_emulator ? "emulator" : describe_device(),
                            !on_emulator, run.session.size(), gather(run.session, std::move(spans))};
-  write_file(run, run.options.trace, [&](std::ostream& file) { file << trace::to_json(trace); });
+  write_output(run, run.options.trace, trace::to_json(trace));
   const bool has_rank_0 = !trace.spans.empty() && trace.spans.front().rank == 0;
   run.print(
       has_rank_0
@@ -128,8 +132,8 @@ Halo halo_for(const Run& run, const Partition& partition, const Grid& grid, cons
   if (run.session.size() > 1) {
     throw Stop(bad_usage, "--loopback is for one rank; add --ranks 1 to `lab run`");
   }
-  for (const std::string& module : run.options.modules) {
-    if (module.starts_with("09-") || module.starts_with("15-")) {
+  for (const char* lesson : exchange_lessons) {
+    if (run.options.module_for(lesson)) {
       throw Stop(bad_usage,
                  "--loopback needs the reference exchange, since a right one need not be able to "
                  "send to its own rank; add --solution to `lab run`");
