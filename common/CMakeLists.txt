@@ -1,5 +1,3 @@
-include(Backend)
-
 # All that a learner needs, which is everything but the tests.
 add_custom_target(course ALL)
 
@@ -16,6 +14,7 @@ add_subdirectory(checking)
 add_subdirectory(lab)
 add_dependencies(course lab)
 
+include(Api)
 include(Course)
 include(Lessons)
 add_subdirectory(programs)

@@ -8,11 +8,12 @@ set(LAB_EXERCISE_WARNINGS -Wall -Wextra -Wno-unused -Wno-unused-parameter
 add_library(stencil_hip INTERFACE)
 if(LAB_BACKEND STREQUAL "cpu")
   set(LAB_FLAVOURS watched unwatched)
-  set(LAB_BACKEND_FILE BackendCpu.cmake)
+  set(LAB_DEVICE_COMMAND "${PROJECT_BINARY_DIR}/bin/lab-cc" --harness
+    -std=c++20 -fPIC -fvisibility=hidden ${LAB_EXERCISE_WARNINGS})
+  set(LAB_DEVICE_WERROR -Werror)
   target_link_libraries(stencil_hip INTERFACE stencil_emulator)
 else()
   set(LAB_FLAVOURS gpu)
-  set(LAB_BACKEND_FILE BackendGpu.cmake)
   if(LAB_BACKEND STREQUAL "amd")
     include(ToolchainAmd)
   else()
@@ -27,7 +28,7 @@ list(GET LAB_FLAVOURS 0 LAB_CHECK_FLAVOUR)
 list(GET LAB_FLAVOURS -1 LAB_RUN_FLAVOUR)
 
 set(LAB_TREE "${PROJECT_BINARY_DIR}")
-include("${CMAKE_CURRENT_LIST_DIR}/${LAB_BACKEND_FILE}")
+include("${LAB_COMMON}/emulator/cmake/DeviceSources.cmake")
 
 # What an exercise may include and link. The course's own HIP sources get the same.
 add_library(stencil_exercise INTERFACE)

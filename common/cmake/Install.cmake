@@ -1,9 +1,6 @@
 # What `cmake --install` copies; docs/installing.md shows the result. The component `backend` is this
 # tree, and `course` is what all back ends share.
 
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-  GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-
 # Sets `out` to `target` and all that add_dependencies() has put below it.
 function(stencil_targets_below out target)
   set(found ${target})
@@ -45,9 +42,8 @@ function(stencil_install_lesson lesson)
   get_property(exercise GLOBAL PROPERTY LAB_EXERCISE_${lesson})
   set(skeleton "${PROJECT_BINARY_DIR}/skeletons/${lesson}/${exercise}")
   install(FILES "${skeleton}" DESTINATION "${LAB_INSTALLED_TREE}/skeletons/${lesson}" COMPONENT backend)
-  get_directory_property(flavours DIRECTORY common DEFINITION LAB_FLAVOURS)
-  foreach(flavour IN LISTS flavours)
-    install(FILES "${PROJECT_BINARY_DIR}/exercise/lessons/${lesson}-${flavour}.cmake"
+  foreach(flavour IN LISTS LAB_FLAVOURS)
+    install(FILES "${PROJECT_BINARY_DIR}/exercise/lessons/${lesson}-${flavour}.json"
       DESTINATION "${LAB_INSTALLED_TREE}/exercise/lessons" COMPONENT backend)
   endforeach()
 
@@ -65,6 +61,7 @@ function(stencil_install)
   set(litter REGEX "/[.#][^/]*$|~$" EXCLUDE)
 
   stencil_targets_below(products course)
+  list(REMOVE_ITEM products lab-cc)  # The emulator installs it.
   foreach(product IN LISTS products)
     stencil_install_product(${product})
   endforeach()
@@ -82,7 +79,8 @@ function(stencil_install)
   install(DIRECTORY docs DESTINATION "${LAB_INSTALLED_COURSE}" COMPONENT course ${litter})
   install(DIRECTORY common/numerics common/gpu common/comm common/emulator
     DESTINATION "${LAB_INSTALLED_COURSE}/common" COMPONENT course
-    FILES_MATCHING PATTERN *.h PATTERN *.hpp REGEX "/emulator/(mpi|runtime|translator|watch)$" EXCLUDE)
+    FILES_MATCHING PATTERN *.h PATTERN *.hpp
+    REGEX "/emulator/(api|cmake|compiler|mpi|names|runtime|tests|toolkit|translator|watch)$" EXCLUDE)
   install(FILES common/setup/modulefile DESTINATION share/modulefiles/stencil-lab
     RENAME ${PROJECT_VERSION} COMPONENT course)
 

@@ -1,7 +1,5 @@
 # Makes each lesson's skeleton, libraries, modules and checker.
 
-include(Module)
-
 # Sets `out` to the strings of the optional array `key`.
 function(stencil_json_list out json key)
   set(values "")
@@ -60,11 +58,17 @@ function(stencil_add_reference flavour)
 
   set(archives entry-${lesson} ${support})
   set_property(GLOBAL APPEND PROPERTY LAB_EXERCISE_INPUTS ${archives})
-  list(TRANSFORM archives REPLACE "(.+)" "\"\${LAB_TREE}/lib/lib\\1.a\"")
-  list(JOIN archives "\n  " archives)
-  file(GENERATE OUTPUT "${LAB_TREE}/exercise/lessons/${lesson}-${flavour}.cmake" CONTENT
-    "set(lesson_libraries\n  ${archives})
-set(lesson_includes \"${included}\")\n")
+  list(TRANSFORM archives REPLACE "(.+)" "{tree}/lib/lib\\1.a")
+  stencil_quote(archives ${archives})
+  stencil_quote(link -shared ${LAB_MODULE_LINK_FLAGS})
+  stencil_quote(includes ${included})
+  file(CONFIGURE OUTPUT "${LAB_TREE}/exercise/lessons/${lesson}-${flavour}.json" @ONLY CONTENT [[{
+  "version": 1,
+  "includes": [@includes@],
+  "link": [@link@],
+  "libraries": [@archives@]
+}
+]])
 endfunction()
 
 function(stencil_add_skeleton)

@@ -8,9 +8,9 @@ target_link_libraries(make-skeleton PRIVATE stencil_regions stencil_quick_build)
 
 add_library(stencil_lab STATIC
   bench/ladder.cpp bench/measure.cpp bench/tables.cpp commands/bench.cpp
-  building/builder.cpp building/compiler_output.cpp
-  commands/check.cpp commands/doctor.cpp commands/edit.cpp commands/run.cpp
-  commands/trace.cpp display/cell_map.cpp display/results.cpp
+  building/builder.cpp building/compiler_output.cpp building/recipe.cpp
+  commands/check.cpp commands/doctor.cpp commands/edit.cpp commands/exec.cpp commands/run.cpp
+  commands/terminal.cpp commands/trace.cpp display/cell_map.cpp display/results.cpp
   course/formats.cpp course/launcher.cpp course/progress.cpp course/tree.cpp course/workspace.cpp
   commands/init.cpp handout/editor.cpp handout/handout.cpp handout/links.cpp
   commands/grade.cpp grading/formats.cpp grading/grader.cpp grading/marking.cpp grading/reports.cpp

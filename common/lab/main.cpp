@@ -7,6 +7,7 @@
 
 #include "lab/commands/bench.hpp"
 #include "lab/commands/commands.hpp"
+#include "lab/commands/exec.hpp"
 #include "lab/commands/grade.hpp"
 #include "lab/commands/init.hpp"
 #include "plotting/picture.hpp"
@@ -30,6 +31,19 @@ void add_warp(CLI::App& command, int& warp, const std::string& help) {
 void add_ranks(CLI::App& command, int& ranks) {
   command.add_option("--ranks", ranks, "The number of MPI ranks")->check(CLI::Range(1, 1 << 20));
   command.footer("Arguments after -- go to the program.");
+}
+
+void add_emulator(CLI::App& command, EmulatorOptions& options) {
+  add_warp(command, options.warp, "The warp size: 64, or 32 for CUDA code");
+  command.add_flag("--gpu-aware", options.gpu_aware, "Let MPI take device pointers");
+  command.add_flag("--fast", options.fast, "Run unwatched, which is faster and finds fewer faults");
+  command.add_option("--timeout", options.timeout, "Stop the program after this time")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 1 << 30).description(""));
+  command
+      .add_option("--memory", options.memory_mb, "The device's memory: 1024, or all with --fast")
+      ->type_name("MB")
+      ->check(CLI::Range(1, 1 << 30).description(""));
 }
 
 void add_judging(CLI::App& command, JudgeOptions& options) {
@@ -69,6 +83,7 @@ class CommandLine {
   int run(int argc, char** argv) {
     char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
     arguments_.assign(std::min(dashes + 1, argv + argc), argv + argc);
+    has_dashes_ = dashes != argv + argc;
     try {
       app_.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::ParseError& error) {
@@ -78,8 +93,9 @@ class CommandLine {
       std::cerr << app_.help();
       return static_cast<int>(Exit::usage);
     }
-    if (!arguments_.empty() && !app_.got_subcommand("run") && !app_.got_subcommand("exec")) {
-      throw Error(Exit::usage, "only run and exec take arguments after --");
+    if (!arguments_.empty() && !app_.got_subcommand("run") && !app_.got_subcommand("exec") &&
+        !app_.got_subcommand("with")) {
+      throw Error(Exit::usage, "only run, exec and with take arguments after --");
     }
     return action_();
   }
@@ -185,14 +201,49 @@ class CommandLine {
   }
 
   void add_exec() {
-    CLI::App& exec = add("exec", "Run any HIP or HIP and MPI program on the emulator", [this] {
-      exec_.arguments = arguments_;
-      return exec_files(exec_);
-    });
+    CLI::App& exec =
+        add("exec", "Run any HIP or CUDA program, with or without MPI, on the emulator", [this] {
+          exec_.arguments = arguments_;
+          return exec_files(exec_);
+        });
     exec.add_option("FILE", exec_.files, "Its source files")->required()->check(CLI::ExistingFile);
+    const auto add_each = [&](const char* name, auto& values, const char* what, const char* help) {
+      return exec.add_option(name, values, help)->type_name(what)->allow_extra_args(false);
+    };
+    CompilerOptions& compiler = exec_.compiler;
+    add_each("-I", compiler.include_folders, "DIR", "Look for headers here")
+        ->check(CLI::ExistingDirectory.description(""));
+    add_each("-D", compiler.definitions, "NAME=VALUE", "Define a macro");
+    add_each("-L", compiler.library_folders, "DIR", "Look for libraries here")
+        ->check(CLI::ExistingDirectory.description(""));
+    add_each("-l", compiler.libraries, "LIB", "Link this library");
     add_ranks(exec, exec_.ranks);
-    add_warp(exec, exec_.warp, "The warp size");
-    exec.add_flag("--gpu-aware", exec_.gpu_aware, "Let MPI take device pointers");
+    add_emulator(exec, exec_.emulator);
+
+    CLI::App& with = add(
+        "with", "Run a command, such as make, with hipcc and nvcc building for the emulator",
+        [this] {
+          std::vector<std::string> words = app_.get_subcommand("with")->remaining();
+          if (has_dashes_ && !words.empty()) {
+            words.emplace_back("--");  // It is the command's own.
+          }
+          words.insert(words.end(), arguments_.begin(), arguments_.end());
+          if (words.empty() || words.front().starts_with('-')) {
+            throw Error(Exit::usage, words.empty() ? "with needs a command, as in `lab with make`"
+                                                   : "with has no option " + words.front());
+          }
+          return run_with_emulator(words, exec_.emulator);
+        });
+    with.prefix_command()->footer("The command and its arguments come last: lab with make -j 2");
+    add_emulator(with, exec_.emulator);
+
+    CLI::App& build =
+        add("build", "For the CMake project in exercise/", [this] { return build_files(build_); });
+    build.group("");
+    build.add_option("FILE", build_.files)->required()->check(CLI::ExistingFile);
+    build.add_option("--lesson", build_.lesson);
+    build.add_flag("--fast", build_.fast);
+    build.add_option("-o", build_.output)->required();
   }
 
   void add_grading() {
@@ -238,6 +289,7 @@ class CommandLine {
   std::string lesson_;
   std::string task_;
   std::vector<std::string> arguments_;
+  bool has_dashes_ = false;
   InitOptions init_;
   GradeOptions grade_;
   CheckOptions check_;
@@ -245,6 +297,7 @@ class CommandLine {
   BenchOptions bench_;
   TraceOptions trace_;
   ExecOptions exec_;
+  BuildOptions build_;
 };
 
 }  // namespace

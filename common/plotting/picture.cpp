@@ -1,11 +1,11 @@
 #include "plotting/picture.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 
 #include "plotting/script.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::plotting {
 namespace {
@@ -17,18 +17,6 @@ std::string ending_of(const std::string& picture) {
   std::string ending = fs::path(picture).extension();
   std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
   return ending;
-}
-
-/// `word` as one would type it into a shell.
-std::string typed(const std::string& word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::strchr("./_-", c) != nullptr;
-  };
-  std::string quoted = "'";
-  for (const char c : word) {
-    quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-  }
-  return std::ranges::all_of(word, is_plain) ? word : quoted + "'";
 }
 
 /// Returns false if gnuplot is not installed. What it has to say goes to standard error.
@@ -67,8 +55,8 @@ std::string draw(const std::string& picture, const std::vector<Chart>& charts) {
   }
   const fs::path folder = fs::path(picture).parent_path();
   return "no picture yet; its data is written. Install gnuplot, then run: " +
-         (folder.empty() ? "" : "cd " + typed("." / folder) + " && ") + "gnuplot " +
-         typed("./" + name + script_ending);
+         (folder.empty() ? "" : "cd " + as_shell_word("." / folder) + " && ") + "gnuplot " +
+         as_shell_word("./" + name + script_ending);
 }
 
 }  // namespace stencil::plotting

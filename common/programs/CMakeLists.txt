@@ -28,8 +28,7 @@ target_link_libraries(sor3d PRIVATE sor3d_kernels)
 
 stencil_add_device_library(probe_kernel ${LAB_RUN_FLAVOUR} probe/kernel.hip)
 add_executable(probe probe/main.cpp)
-list(TRANSFORM LAB_GPU_ARCHITECTURES REPLACE "(.+)" "\"\\1\"" OUTPUT_VARIABLE built_for)
-list(JOIN built_for "," built_for)
+stencil_quote(built_for ${LAB_GPU_ARCHITECTURES})
 target_compile_definitions(probe PRIVATE "LAB_BUILT_FOR=${built_for}")
 target_link_libraries(probe PRIVATE
   probe_kernel stencil_comm stencil_quick_build nlohmann_json::nlohmann_json)

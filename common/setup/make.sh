@@ -97,6 +97,7 @@ link_programs() {
   for program in "${PROGRAMS[@]}"; do
     ln -sfn "../$1/bin/$program" "build/bin/$program"
   done
+  [[ $1 != cpu ]] || ln -sfn ../cpu/bin/lab-cc build/bin/lab-cc
 }
 
 # A GPU that is listed may still refuse a kernel, as it does when its driver is too old.

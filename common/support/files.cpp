@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 
@@ -108,6 +109,16 @@ std::string display_path(const fs::path& file) {
   const std::string relative = normal.lexically_relative(fs::current_path(no_current_folder));
   const bool is_near = !relative.empty() && relative.size() < normal.native().size();
   return is_near ? relative : normal.string();
+}
+
+fs::path user_cache() {
+  if (const fs::path cache = setting("XDG_CACHE_HOME"); cache.is_absolute()) {
+    return cache / "stencil-lab";
+  }
+  if (setting("HOME").empty()) {
+    throw Error(Exit::environment, "set HOME or XDG_CACHE_HOME, for a place to work in");
+  }
+  return fs::path(setting("HOME")) / ".cache" / "stencil-lab";
 }
 
 FileLock::FileLock(const fs::path& file) {

@@ -48,6 +48,9 @@ void require_writable(const fs::path& file);
 /// Returns `file` relative to the current folder, where the two lie near each other.
 std::string display_path(const fs::path& file);
 
+/// Returns the user's folder for what can be made again, and belongs to no workspace.
+fs::path user_cache();
+
 /// Holds an exclusive lock on `file` against other processes, until it is destroyed.
 class FileLock {
  public:

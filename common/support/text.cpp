@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <filesystem>
 #include <optional>
 
@@ -88,6 +89,17 @@ std::vector<std::string> split_words(std::string_view text) {
     throw Error(Exit::environment, "a quote is not closed in: " + std::string(text));
   }
   return words;
+}
+
+std::string as_shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::strchr("./_-=,+", c) != nullptr;
+  };
+  std::string quoted = "'";
+  for (const char c : word) {
+    quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  }
+  return !word.empty() && std::ranges::all_of(word, is_plain) ? word : quoted + "'";
 }
 
 std::string as_plain_text(std::string bytes) {

@@ -30,6 +30,9 @@ std::string indent(std::string_view text, std::string_view prefix);
 /// @throws Error if a quote is not closed.
 std::vector<std::string> split_words(std::string_view text);
 
+/// Returns `word` as one would type it into a shell.
+std::string as_shell_word(const std::string& word);
+
 /// Returns a file's `bytes` as UTF-8 with LF and no byte order mark. UTF-16 is known by its mark.
 /// @throws std::filesystem::filesystem_error if that is broken.
 std::string as_plain_text(std::string bytes);

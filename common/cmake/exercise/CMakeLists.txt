@@ -1,46 +1,16 @@
-# Builds learner code: the files LAB_SOURCES, to a module of LAB_LESSON or else to a program.
-# Configure it with -C toolchain.cmake, which the course's build writes beside this file.
+# For scripts that build learner code with CMake: the files LAB_SOURCES, to a module of LAB_LESSON
+# or else to a program. `lab build` does the work.
 cmake_minimum_required(VERSION 3.25)
-project(Exercise LANGUAGES CXX)
-
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-
-cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH LAB_TREE)
-include(./backend.cmake)
-include(./Module.cmake)
-
-# Turns the folders in the list `name`, which are relative to the course, into real paths.
-function(stencil_find_in_course name)
-  file(READ "${LAB_TREE}/backend.json" description)
-  string(JSON course GET "${description}" course)
-  cmake_path(ABSOLUTE_PATH course BASE_DIRECTORY "${LAB_TREE}" NORMALIZE)
-  set(paths "")
-  foreach(folder IN LISTS ${name})
-    file(REAL_PATH "${course}/${folder}" path)
-    list(APPEND paths "${path}")
-  endforeach()
-  set(${name} "${paths}" PARENT_SCOPE)
-endfunction()
-
-stencil_find_in_course(course_includes)
-add_library(stencil_exercise INTERFACE)
-target_include_directories(stencil_exercise INTERFACE ${course_includes} ${system_includes})
-target_compile_definitions(stencil_exercise INTERFACE ${exercise_definitions})
-target_compile_options(stencil_exercise INTERFACE ${exercise_options})
-target_link_libraries(stencil_exercise INTERFACE ${exercise_libraries})
+project(Exercise LANGUAGES NONE)
 
 if(LAB_LESSON)
-  include(./lessons/${LAB_LESSON}-${LAB_FLAVOUR}.cmake)
-  stencil_find_in_course(lesson_includes)
-  add_library(exercise MODULE)
-  target_include_directories(exercise PRIVATE ${lesson_includes})
-  stencil_device_sources(exercise ${LAB_FLAVOUR} ${LAB_SOURCES})
-  stencil_link_module(exercise ${lesson_libraries})
+  set(product exercise)
+  set(arguments --lesson ${LAB_LESSON} -o exercise.so)
 else()
-  add_executable(program)
-  stencil_device_sources(program ${LAB_FLAVOUR} ${LAB_SOURCES})
-  target_link_libraries(program PRIVATE ${program_libraries} stencil_exercise)
+  set(product program)
+  set(arguments -o program)
 endif()
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH tree)
+add_custom_target(${product} ALL VERBATIM COMMAND_EXPAND_LISTS
+  COMMAND "${tree}/bin/lab" build ${arguments} "$<$<STREQUAL:${LAB_FLAVOUR},unwatched>:--fast>"
+    ${LAB_SOURCES})

@@ -69,8 +69,12 @@ void require_one_block() {
   if (const std::uint64_t blocks = the<RunningLaunch>().operation.blocks; blocks > 1) {
     give_up({.kind = Kind::unsupported,
              .where = here(),
-             .message = fmt::format("a grid of {} blocks waits for itself, and the emulator runs one block at a time", blocks),
-             .advice = "Take the number of blocks from hipOccupancyMaxActiveBlocksPerMultiprocessor and the number of multiprocessors, as a GPU also requires. Here that gives one."});
+             .message = fmt::format(
+                 "a grid of {} blocks waits for itself, and the emulator runs one block at a time",
+                 blocks),
+             .advice =
+                 "Take the number of blocks from hipOccupancyMaxActiveBlocksPerMultiprocessor and "
+                 "the number of multiprocessors, as a GPU also requires. Here that gives one."});
   }
 }
 

@@ -63,14 +63,14 @@ hipDeviceProp_t device_properties() {
           .unifiedAddressing = 1,
           .managedMemory = 1,
           .concurrentManagedAccess = 1,
- .cooperativeLaunch = 1,
- .sharedMemPerBlockOptin = max_shared_bytes,
- .texturePitchAlignment = 256,
- .maxBlocksPerMultiProcessor = 1,
- .regsPerMultiprocessor = 65536,
- .streamPrioritiesSupported = 1,
- .hostRegisterSupported = 1,
- .clockInstructionRate = 1000000};
+          .cooperativeLaunch = 1,
+          .sharedMemPerBlockOptin = max_shared_bytes,
+          .texturePitchAlignment = 256,
+          .maxBlocksPerMultiProcessor = 1,
+          .regsPerMultiprocessor = 65536,
+          .streamPrioritiesSupported = 1,
+          .hostRegisterSupported = 1,
+          .clockInstructionRate = 1000000};
 }
 
 std::map<hipDeviceAttribute_t, std::size_t> device_attributes() {
@@ -104,13 +104,13 @@ std::map<hipDeviceAttribute_t, std::size_t> device_attributes() {
           {hipDeviceAttributePciDeviceId, p.pciDeviceID},
           {hipDeviceAttributeTotalConstantMemory, p.totalConstMem},
           {hipDeviceAttributeWarpSize, p.warpSize},
-{hipDeviceAttributeAsyncEngineCount, p.asyncEngineCount},
-{hipDeviceAttributeComputeMode, p.computeMode},
-{hipDeviceAttributeEccEnabled, p.ECCEnabled},
-{hipDeviceAttributeMaxBlocksPerMultiProcessor, p.maxBlocksPerMultiProcessor},
-{hipDeviceAttributeMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
-{hipDeviceAttributeSharedMemPerBlockOptin, p.sharedMemPerBlockOptin},
-{hipDeviceAttributeUnifiedAddressing, p.unifiedAddressing}};
+          {hipDeviceAttributeAsyncEngineCount, p.asyncEngineCount},
+          {hipDeviceAttributeComputeMode, p.computeMode},
+          {hipDeviceAttributeEccEnabled, p.ECCEnabled},
+          {hipDeviceAttributeMaxBlocksPerMultiProcessor, p.maxBlocksPerMultiProcessor},
+          {hipDeviceAttributeMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
+          {hipDeviceAttributeSharedMemPerBlockOptin, p.sharedMemPerBlockOptin},
+          {hipDeviceAttributeUnifiedAddressing, p.unifiedAddressing}};
 }
 
 hipError_t answer_text(char* result, int length, const char* text, int device) {
@@ -172,11 +172,13 @@ hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* banks) {
 }
 
 hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value) {
-  return limit < preferences.limits.size() ? answer(&preferences.limits[limit], value) : fail(hipErrorUnsupportedLimit);
+  return limit < preferences.limits.size() ? answer(&preferences.limits[limit], value)
+                                           : fail(hipErrorUnsupportedLimit);
 }
 
 hipError_t hipDeviceGetLimit(size_t* value, hipLimit_t limit) {
-  return limit < preferences.limits.size() ? answer(value, preferences.limits[limit]) : fail(hipErrorUnsupportedLimit);
+  return limit < preferences.limits.size() ? answer(value, preferences.limits[limit])
+                                           : fail(hipErrorUnsupportedLimit);
 }
 
 hipError_t hipChooseDevice(int* device, const hipDeviceProp_t* wanted) {
@@ -192,7 +194,8 @@ hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
 }
 
 hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
-  const hipError_t error = hipDeviceGetAttribute(major, hipDeviceAttributeComputeCapabilityMajor, device);
+  const hipError_t error =
+      hipDeviceGetAttribute(major, hipDeviceAttributeComputeCapabilityMajor, device);
   return error != hipSuccess ? error : answer(minor, device_properties().minor);
 }
 

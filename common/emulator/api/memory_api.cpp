@@ -29,11 +29,11 @@ hipError_t allocate(const Call& call, void** pointer, std::size_t bytes, Space s
   if (watching || program.is_running) {
     program.was_refused_memory = true;
     complain({.kind = Kind::out_of_memory,
-        .where = here(),
-        .message =
-            fmt::format("{} asks for {} bytes, and {} of the emulator's {} MiB are free", call.name,
-                        bytes, (allocator.available() >> 20), Allocator::capacity() >> 20),
-        .advice = how_to_get_memory()});
+              .where = here(),
+              .message = fmt::format(
+                  "{} asks for {} bytes, and {} of the emulator's {} MiB are free", call.name,
+                  bytes, (allocator.available() >> 20), Allocator::capacity() >> 20),
+              .advice = how_to_get_memory()});
   }
   return fail(hipErrorOutOfMemory);
 }

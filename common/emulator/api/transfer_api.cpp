@@ -111,11 +111,16 @@ hipError_t hipMemcpyDtoDAsync(void* to, const void* from, size_t bytes, hipStrea
 }
 
 hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
-  return to_device != 0 || from_device != 0 ? fail(hipErrorInvalidDevice) : copy_line(Call(__func__), to, from, bytes, hipMemcpyDeviceToDevice, blocking);
+  return to_device != 0 || from_device != 0
+             ? fail(hipErrorInvalidDevice)
+             : copy_line(Call(__func__), to, from, bytes, hipMemcpyDeviceToDevice, blocking);
 }
 
-hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t bytes, hipStream_t stream) {
-  return to_device != 0 || from_device != 0 ? fail(hipErrorInvalidDevice) : copy_line(Call(__func__), to, from, bytes, hipMemcpyDeviceToDevice, queued_on(stream));
+hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                              size_t bytes, hipStream_t stream) {
+  return to_device != 0 || from_device != 0 ? fail(hipErrorInvalidDevice)
+                                            : copy_line(Call(__func__), to, from, bytes,
+                                                        hipMemcpyDeviceToDevice, queued_on(stream));
 }
 
 hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,

@@ -22,15 +22,17 @@ bool matches(const std::string& word, std::string_view patterns) {
 
 /// The libraries whose place the emulator takes. MPI's has to come after the emulator's MPI layer.
 bool is_replaced(const std::string& library) {
-  return matches(library, "amdhip64 hip_hcc hsa-runtime64 cuda cudart cudart_static cudadevrt nvToolsExt roctx64 roctracer64 rocprofiler-sdk-roctx mpi mpich") ||
+  return matches(library,
+                 "amdhip64 hip_hcc hsa-runtime64 cuda cudart cudart_static cudadevrt nvToolsExt "
+                 "roctx64 roctracer64 rocprofiler-sdk-roctx mpi mpich") ||
          !names::missing_feature("-l" + library).empty();
 }
 
 /// A real toolkit's headers must not stand before the emulator's.
 bool holds_a_runtime(const fs::path& folder) {
   std::error_code unreadable;
-  return fs::exists(folder / "cuda_runtime_api.h", unreadable) && fs::exists(folder / "cuda_runtime.h", unreadable) ||
-         fs::exists(folder / "hip/hip_runtime_api.h", unreadable) && fs::exists(folder / "hip/hip_vector_types.h", unreadable);
+  return fs::exists(folder / "cuda_runtime_api.h", unreadable) ||
+         fs::exists(folder / "hip/hip_vector_types.h", unreadable);
 }
 
 /// A flag of the command line, with its value.
@@ -53,7 +55,8 @@ class ArgumentReader {
       const std::string word = next();
       if (word.starts_with('@')) {
         put_back(split_words(read_file(word.substr(1))));
-      } else if (word == "-Werror" && !rest_.empty() && matches(rest_.front(), "all-warnings cross-* reorder deprecated-*")) {
+      } else if (word == "-Werror" && !rest_.empty() &&
+                 matches(rest_.front(), "all-warnings cross-* reorder deprecated-*")) {
         next();  // nvcc's flag of that name has a value.
       } else if (word.starts_with('-')) {
         apply(find_flag(word));
@@ -64,7 +67,9 @@ class ArgumentReader {
     // nvcc's -x also counts for the files before it.
     for (std::size_t n = 0; n < sources_before_language_.value_or(0); ++n) {
       Input& source = job_.sources[n];
-      source.language = source.language == Language::cxx && first_language_ == Language::cuda ? Language::cuda : source.language;
+      source.language = source.language == Language::cxx && first_language_ == Language::cuda
+                            ? Language::cuda
+                            : source.language;
     }
     return job_;
   }
@@ -122,9 +127,13 @@ class ArgumentReader {
       case Use::nothing:
         return;
       case Use::gpu_code:
-        throw Error(Exit::usage, flag.name + " asks for a GPU's own code, which the emulator can neither make nor run");
+        throw Error(
+            Exit::usage,
+            flag.name + " asks for a GPU's own code, which the emulator can neither make nor run");
       case Use::sanitizer:
-        throw Error(Exit::usage, flag.name + " cannot be used, since the emulator watches memory by the same means");
+        throw Error(
+            Exit::usage,
+            flag.name + " cannot be used, since the emulator watches memory by the same means");
       case Use::include_folder:
         return holds_a_runtime(value) ? void() : pass_to(job_.preprocess);
       case Use::preprocess:
@@ -144,7 +153,8 @@ class ArgumentReader {
         }
         return;
       case Use::host_flags:
-        return put_back(split_words(value.starts_with("-Wl,") ? value : replace_all(value, ",-", " -")));
+        return put_back(
+            split_words(value.starts_with("-Wl,") ? value : replace_all(value, ",-", " -")));
       case Use::linker_flags:
         return job_.link.push_back("-Wl," + value);
       case Use::language:
@@ -195,10 +205,10 @@ class ArgumentReader {
     if (!matches(name, "c cu cuda hip c++ c++-header none")) {
       throw Error(Exit::usage, "unknown language in -x " + name + "; it must be hip, cu, c++ or c");
     }
-    language_ = name == "none"            ? std::optional<Language>()
-                : name == "c"             ? Language::c
+    language_ = name == "none"           ? std::optional<Language>()
+                : name == "c"            ? Language::c
                 : name.starts_with("cu") ? Language::cuda
-                                          : Language::cxx;
+                                         : Language::cxx;
     if (!sources_before_language_) {
       sources_before_language_ = job_.sources.size();
       first_language_ = language_;
@@ -225,13 +235,18 @@ class ArgumentReader {
       return;
     }
     if (matches(name, "*.s *.S *.ll *.bc *.ptx *.cubin *.fatbin *.hsaco *.co *.mcin")) {
-      throw Error(Exit::usage, file.string() + " holds assembly or a GPU's own code, and the emulator runs only HIP, CUDA, C and C++");
+      throw Error(Exit::usage, file.string() +
+                                   " holds assembly or a GPU's own code, and the emulator runs "
+                                   "only HIP, CUDA, C and C++");
     }
     if (matches(name, "*.f *.f90 *.F *.F90 *.cuf")) {
-      throw Error(Exit::usage, file.string() + " is Fortran, and the emulator runs only HIP, CUDA, C and C++");
+      throw Error(Exit::usage,
+                  file.string() + " is Fortran, and the emulator runs only HIP, CUDA, C and C++");
     }
     if (matches(name, "CMakeCUDACompilerId.* CMakeHIPCompilerId.*")) {
-      throw Error(Exit::usage, "CMake's own HIP and CUDA languages need a real GPU compiler. Enable only CXX, set CXX=hipcc, and give .hip and .cu files the property LANGUAGE CXX");
+      throw Error(Exit::usage,
+                  "CMake's own HIP and CUDA languages need a real GPU compiler. Enable only CXX, "
+                  "set CXX=hipcc, and give .hip and .cu files the property LANGUAGE CXX");
     }
     if (!fs::exists(file)) {
       throw Error(Exit::wrong, file.string() + ": there is no such file");
@@ -239,9 +254,12 @@ class ArgumentReader {
     if (!language_ && matches(name, "*.h *.hpp *.hh *.cuh")) {
       return;  // A rule's $^ brings its headers along.
     }
-    const Language by_name = name.ends_with(".cu") ? Language::cuda : name.ends_with(".c") ? Language::c : Language::cxx;
+    const Language by_name = name.ends_with(".cu")  ? Language::cuda
+                             : name.ends_with(".c") ? Language::c
+                                                    : Language::cxx;
     const bool stays_cuda = by_name == Language::cuda && language_ == Language::cxx;
-    job_.sources.push_back({file, stays_cuda ? by_name : language_.value_or(by_name), job_.link.size()});
+    job_.sources.push_back(
+        {file, stays_cuda ? by_name : language_.value_or(by_name), job_.link.size()});
     job_.link.emplace_back();
   }
 

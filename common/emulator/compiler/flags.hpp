@@ -8,8 +8,8 @@ namespace stencil::compiler {
 
 /// What a flag does.
 enum class Use {
-  nothing,     ///< It is for a real GPU or for clang, or it would get in the emulator's way.
-  gpu_code,    ///< It asks for something that only a GPU's compiler can make.
+  nothing,   ///< It is for a real GPU or for clang, or it would get in the emulator's way.
+  gpu_code,  ///< It asks for something that only a GPU's compiler can make.
   sanitizer,
   preprocess,  ///< It goes to the preprocessor, and likewise for the next three.
   compile,

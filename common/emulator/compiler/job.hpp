@@ -18,7 +18,16 @@ enum class Role { lab_cc, hipcc, nvcc };
 enum class Language { c, cxx, cuda };
 
 /// What is to come out.
-enum class Product { program, shared_library, archive, objects, assembly, text, nothing, device_link };
+enum class Product {
+  program,
+  shared_library,
+  archive,
+  objects,
+  assembly,
+  text,
+  nothing,
+  device_link
+};
 
 struct Input {
   fs::path file;

@@ -35,12 +35,14 @@ object or a library. MPI's header and library are always there.
 The program reads LAB_WARP_SIZE, LAB_FAST, LAB_TIMEOUT, LAB_MEMORY and LAB_GPU_AWARE.)";
 
 /// Build scripts look for a version in the last two lines.
-constexpr const char* version = "lab-cc, the compiler of the Stencil Lab CPU emulator\n"
-                                "HIP version: 6.3.0\n"
-                                "Cuda compilation tools, release 12.0, V12.0.0";
+constexpr const char* version =
+    "lab-cc, the compiler of the Stencil Lab CPU emulator\n"
+    "HIP version: 6.3.0\n"
+    "Cuda compilation tools, release 12.0, V12.0.0";
 
 int hand_over(const Command& command) {
-  if (!find_program(command.words.front()) && !fs::exists(toolkit() / "bin" / command.words.front())) {
+  if (!find_program(command.words.front()) &&
+      !fs::exists(toolkit() / "bin" / command.words.front())) {
     throw Error(Exit::usage, "there is no command called " + command.words.front());
   }
   const Ending ending = Process(command, Streams::inherited).wait();
@@ -50,9 +52,14 @@ int hand_over(const Command& command) {
 int answer_as_hipconfig(const Words& arguments) {
   const std::string root = setting("ROCM_PATH").empty() ? toolkit().string() : setting("ROCM_PATH");
   const std::string flags = "-D__HIP_PLATFORM_AMD__=1 -I" + root + "/include";
-  const std::map<std::string, std::string> answers{{"-p", root}, {"--path", root}, {"-R", root}, {"--rocmpath", root}, {"-P", "amd"}, {"--platform", "amd"}, {"-c", "clang"}, {"--compiler", "clang"}, {"-C", flags}, {"--cpp_config", flags}, {"-v", "6.3.0"}, {"--version", "6.3.0"}};
+  const std::map<std::string, std::string> answers{
+      {"-p", root},  {"--path", root},        {"-R", root},    {"--rocmpath", root},
+      {"-P", "amd"}, {"--platform", "amd"},   {"-c", "clang"}, {"--compiler", "clang"},
+      {"-C", flags}, {"--cpp_config", flags}, {"-v", "6.3.0"}, {"--version", "6.3.0"}};
   if (arguments.size() != 1 || !answers.contains(arguments[0])) {
-    throw Error(Exit::usage, "as hipconfig, this takes one of --path, --rocmpath, --platform, --compiler, --cpp_config and --version");
+    throw Error(Exit::usage,
+                "as hipconfig, this takes one of --path, --rocmpath, --platform, --compiler, "
+                "--cpp_config and --version");
   }
   say(answers.at(arguments[0]));
   return 0;

@@ -52,11 +52,16 @@ Lack lack_in(std::string_view line) {
   if (contains_any(line, {"in 'asm'", "in an 'asm'", "invalid 'asm'", ": Error: "})) {
     return {"this inline assembly", "the instructions of a real GPU"};
   }
-  const std::string_view message = line.substr(std::min({line.find("error: "), line.find("undefined reference"), line.size()}));
+  const std::string_view message =
+      line.substr(std::min({line.find("error: "), line.find("undefined reference"), line.size()}));
   if (const auto member = message.find("has no member named"); member != npos) {
-    return {quoted_name(message.substr(member)), names::missing_feature(quoted_name(message) + "." + quoted_name(message.substr(member)))};
+    return {
+        quoted_name(message.substr(member)),
+        names::missing_feature(quoted_name(message) + "." + quoted_name(message.substr(member)))};
   }
-  return contains_any(message, {"not declared", "not been declared", "undeclared", "does not name", "is not a member", "no arguments to", "unknown type name", "implicit declaration", "undefined reference"})
+  return contains_any(message, {"not declared", "not been declared", "undeclared", "does not name",
+                                "is not a member", "no arguments to", "unknown type name",
+                                "implicit declaration", "undefined reference"})
              ? lack_of(quoted_name(message))
              : Lack();
 }
@@ -73,7 +78,8 @@ Lack lack_of_system_header(const std::string& place) {
 }
 
 std::string as_error(const std::string& place, const Lack& lack) {
-  return (place.empty() ? "lab-cc" : place) + ": error: " + lack.subject + " is not supported: the emulator lacks " + std::string(lack.feature) + " [unsupported]\n";
+  return (place.empty() ? "lab-cc" : place) + ": error: " + lack.subject +
+         " is not supported: the emulator lacks " + std::string(lack.feature) + " [unsupported]\n";
 }
 
 }  // namespace
@@ -81,7 +87,8 @@ std::string as_error(const std::string& place, const Lack& lack) {
 std::optional<std::string> explain_missing(std::string_view log) {
   std::vector<std::string> includers;  // Of the file that the next message is about, inner first.
   for (std::string_view line : split_lines(log)) {
-    if (line.starts_with("In file included from ") || (line.starts_with("     ") && trim(line).starts_with("from "))) {
+    if (line.starts_with("In file included from ") ||
+        (line.starts_with("     ") && trim(line).starts_with("from "))) {
       includers.push_back(place_of(line.substr(line.find("from ") + 5)));
       continue;
     }

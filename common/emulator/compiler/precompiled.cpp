@@ -63,7 +63,8 @@ void make_room(const fs::path& cache) {
 
 /// Makes sure that `entry` holds the precompiled `headers`. Returns the warnings that they gave, or
 /// nothing if they cannot be had.
-std::optional<std::string> provide(const fs::path& entry, std::string_view headers, const Precompile& precompile) try {
+std::optional<std::string> provide(const fs::path& entry, std::string_view headers,
+                                   const Precompile& precompile) try {
   if (!fs::exists(entry)) {
     const TemporaryFolder draft(entry.parent_path());
     const Captured run = precompile(headers, draft.path() / "headers.gch");
@@ -84,16 +85,19 @@ std::optional<std::string> provide(const fs::path& entry, std::string_view heade
 bool blames_the_code(const Captured& run, const fs::path& entry) {
   return contains(run.output, "error: ") && !contains(run.output, entry.native()) &&
          !contains(run.output, "PCH") && !contains(run.output, "precompiled") &&
-         !contains(run.output, "internal compiler error") && !contains(run.output, "signal terminated");
+         !contains(run.output, "internal compiler error") &&
+         !contains(run.output, "signal terminated");
 }
 
 }  // namespace
 
-Captured compile_with_cache(const fs::path& cache, const std::string& flags, std::string_view text, const Precompile& precompile, const Compile& compile) {
+Captured compile_with_cache(const fs::path& cache, const std::string& flags, std::string_view text,
+                            const Precompile& precompile, const Compile& compile) {
   const std::size_t cut = end_of_headers(text);
   const std::string_view headers = text.substr(0, cut);
   const std::hash<std::string_view> hash;
-  const fs::path entry = cache / (std::to_string(hash(headers)) + "-" + std::to_string(hash(flags)));
+  const fs::path entry =
+      cache / (std::to_string(hash(headers)) + "-" + std::to_string(hash(flags)));
   if (const auto warnings = cut == 0 ? std::nullopt : provide(entry, headers, precompile)) {
     Captured run = compile(rest_of(text, cut, entry / "headers.gch"));
     if (run.succeeded() || blames_the_code(run, entry)) {

@@ -28,7 +28,8 @@ class Steps {
   bool build() {
     if (job_.product == Product::device_link) {
       // Device code is host code here, so the object that would join it is empty.
-      return show(run({host_compiler(), "-x", "c", "-fPIC", "-c", "/dev/null", "-o", output_or("a_dlink.o")}));
+      return show(run(
+          {host_compiler(), "-x", "c", "-fPIC", "-c", "/dev/null", "-o", output_or("a_dlink.o")}));
     }
     const bool links = job_.product < Product::objects;
     if (job_.sources.empty() && (!links || job_.objects.empty())) {
@@ -40,7 +41,8 @@ class Steps {
     for (const Input& source : job_.sources) {
       const char* const ending = job_.product == Product::assembly ? ".s" : ".o";
       const std::string name = source.file.stem().string() + ending;
-      const fs::path object = links ? scratch(std::to_string(source.place) + "-" + name) : output_or(name);
+      const fs::path object =
+          links ? scratch(std::to_string(source.place) + "-" + name) : output_or(name);
       if (!compile(source, object)) {
         return false;
       }
@@ -52,7 +54,9 @@ class Steps {
 
  private:
   fs::path scratch(const std::string& name) const { return folder_.path() / name; }
-  fs::path output_or(const fs::path& usual) const { return job_.output.empty() ? usual : job_.output; }
+  fs::path output_or(const fs::path& usual) const {
+    return job_.output.empty() ? usual : job_.output;
+  }
 
   Captured run(const Words& words, const Words& more = {}) const {
     // The messages have to be in English for explain_missing().
@@ -67,7 +71,8 @@ class Steps {
 
   /// Prints a tool's messages, and returns whether it succeeded.
   bool show(const Captured& step, Language language = Language::cxx) const {
-    std::string text = step.succeeded() ? step.output : explain_missing(step.output).value_or(step.output);
+    std::string text =
+        step.succeeded() ? step.output : explain_missing(step.output).value_or(step.output);
     if (job_.role == Role::nvcc || language == Language::cuda) {
       text = in_cuda_spelling_but_for_quotes(text);
     }
@@ -82,8 +87,11 @@ class Steps {
   static std::string in_cuda_spelling_but_for_quotes(std::string_view log) {
     std::string text;
     for (const std::string_view line : split_lines(log)) {
-      const std::size_t message = line.starts_with(' ') ? line.size() : std::min(line.find(": "), line.size());
-      text.append(line.substr(0, message)).append(names::in_cuda_spelling(line.substr(message))).append("\n");
+      const std::size_t message =
+          line.starts_with(' ') ? line.size() : std::min(line.find(": "), line.size());
+      text.append(line.substr(0, message))
+          .append(names::in_cuda_spelling(line.substr(message)))
+          .append("\n");
     }
     return text;
   }
@@ -108,17 +116,25 @@ class Steps {
     const bool is_c = source.language == Language::c;
     const Words compiler = Command{{host_compiler()}}.add(compile_flags(job_, source)).words;
     const fs::path text = scratch(is_c ? "source.i" : "source.ii");
-    const Words preprocessor = Command{compiler}.add(preprocess_flags(job_, source)).add(dependency_flags(source, object)).words;
-    if (!show(run(preprocessor, {"-E", "-x", is_c ? "c" : "c++", source.file, "-o", text}), source.language)) {
+    const Words preprocessor = Command{compiler}
+                                   .add(preprocess_flags(job_, source))
+                                   .add(dependency_flags(source, object))
+                                   .words;
+    if (!show(run(preprocessor, {"-E", "-x", is_c ? "c" : "c++", source.file, "-o", text}),
+              source.language)) {
       return false;
     }
     if (job_.product == Product::text) {
       const std::string result = read_if_present(text).value_or("");
-      job_.output.empty() ? void(std::fwrite(result.data(), 1, result.size(), stdout)) : write_file(job_.output, result);
+      job_.output.empty() ? void(std::fwrite(result.data(), 1, result.size(), stdout))
+                          : write_file(job_.output, result);
       return true;
     }
-    const char* const stop = job_.product == Product::assembly ? "-S" : job_.product == Product::nothing ? "-fsyntax-only" : "-c";
-    const Words step{"-pipe", "-x", is_c ? "cpp-output" : "c++-cpp-output", stop, text, "-o", object};
+    const char* const stop = job_.product == Product::assembly  ? "-S"
+                             : job_.product == Product::nothing ? "-fsyntax-only"
+                                                                : "-c";
+    const Words step{"-pipe", "-x",  is_c ? "cpp-output" : "c++-cpp-output", stop, text,
+                     "-o",    object};
     if (is_c || !job_.runs_commands) {
       return show(run(compiler, step), source.language);
     }
@@ -132,7 +148,8 @@ class Steps {
       return run(compiler, {"-x", "c++-header", "-fpreprocessed", text, "-o", result});
     };
     return show(job_.cache.empty() ? compile_text(translated)
-                                   : compile_with_cache(job_.cache, join(compiler, "\n"), translated, precompile, compile_text),
+                                   : compile_with_cache(job_.cache, join(compiler, "\n"),
+                                                        translated, precompile, compile_text),
                 source.language);
   }
 

@@ -14,13 +14,13 @@ void append(Words& words, const Words& more) {
 
 Words watching_flags() {
   return {"-O1", "-U_FORTIFY_SOURCE",
-              // The emulator supplies the hooks, so the sanitizers' own libraries are never linked.
-              "-fsanitize=thread,bounds,alignment", "-Wno-tsan",
-              "--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1",
-              // Each access has to stay whole, on its line, and under its condition.
-              "-fno-tree-sra", "-fno-tree-loop-im", "-fno-tree-sink", "-fno-tree-cselim",
-              "-fno-aggressive-loop-optimizations", "-fno-builtin-memcpy", "-fno-builtin-memmove",
-              "-fno-builtin-memset"};
+          // The emulator supplies the hooks, so the sanitizers' own libraries are never linked.
+          "-fsanitize=thread,bounds,alignment", "-Wno-tsan",
+          "--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1",
+          // Each access has to stay whole, on its line, and under its condition.
+          "-fno-tree-sra", "-fno-tree-loop-im", "-fno-tree-sink", "-fno-tree-cselim",
+          "-fno-aggressive-loop-optimizations", "-fno-builtin-memcpy", "-fno-builtin-memmove",
+          "-fno-builtin-memset"};
 }
 
 bool is_cuda(const Job& job, const Input& source) {
@@ -61,12 +61,14 @@ std::string archiver() {
 
 Words compile_flags(const Job& job, const Input& source) {
   // Line tables are all that diagnostics need. The program's own -g comes later, and adds to them.
-  Words flags{"-g1", "-std=" + (source.language == Language::c ? job.c_standard : job.cxx_standard)};
+  Words flags{"-g1",
+              "-std=" + (source.language == Language::c ? job.c_standard : job.cxx_standard)};
   append(flags, job.compile);
   // Kernels cast freely between pointer types, and g++ does not know `#pragma unroll`.
-  append(flags, {"-fno-strict-aliasing", "-Wno-unknown-pragmas",
-                 // The scheduler tells by the address of a shuffle which lanes of a warp are behind.
-                 "-fno-reorder-blocks", "-fno-reorder-blocks-and-partition"});
+  append(flags,
+         {"-fno-strict-aliasing", "-Wno-unknown-pragmas",
+          // The scheduler tells by the address of a shuffle which lanes of a warp are behind.
+          "-fno-reorder-blocks", "-fno-reorder-blocks-and-partition"});
   if (source.language != Language::c && !is_cuda(job, source)) {
     flags.insert(flags.begin(), "-Werror=narrowing");  // hipcc refuses what g++ only warns of.
   }
@@ -76,7 +78,12 @@ Words compile_flags(const Job& job, const Input& source) {
 
 Words preprocess_flags(const Job& job, const Input& source) {
   // Without the last two, the text would cost more time, and would depend on the current folder.
-  Words flags{"-isystem", toolkit() / "include", "-include", "hip/detail/prelude.h", "-ftrack-macro-expansion=0", "-fno-working-directory"};
+  Words flags{"-isystem",
+              toolkit() / "include",
+              "-include",
+              "hip/detail/prelude.h",
+              "-ftrack-macro-expansion=0",
+              "-fno-working-directory"};
   if (!job.is_for_harness) {
     append(flags, {"-include", "hip/detail/program.h",
                    std::string("-D__LAB_CC_WATCHED__=") + (job.is_fast ? "0" : "1"),
@@ -96,7 +103,8 @@ Words preprocess_flags(const Job& job, const Input& source) {
 
 Words link_flags(const Job& job) {
   const fs::path folder = fs::canonical(toolkit() / "lib");
-  Words flags{"-Wl,--no-as-needed", folder / "libstencil_emulator.so", folder / "libstencil_diagnostics.so", "-Wl,--as-needed"};
+  Words flags{"-Wl,--no-as-needed", folder / "libstencil_emulator.so",
+              folder / "libstencil_diagnostics.so", "-Wl,--as-needed"};
   if (!job.is_for_harness) {
     flags.push_back(folder / "libstencil_mpi_watch.so");
   }

@@ -3,7 +3,6 @@ find_package(Threads REQUIRED)
 
 # The folders whose sources and libraries are never the code under test.
 set(folders /usr/include /usr/local/include /lib /lib64 /usr/lib /usr/lib64
-  "${PROJECT_SOURCE_DIR}/common" "${PROJECT_SOURCE_DIR}/tests/checkers"
   ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES}
   ${MPI_CXX_INCLUDE_DIRS})
 foreach(library IN LISTS MPI_CXX_LIBRARIES)
@@ -19,20 +18,23 @@ foreach(compiler IN ITEMS hipcc nvcc)
   endif()
 endforeach()
 
-set(foreign_folders "")
+# A relative folder starts at the tree. The emulator's own sources are foreign, but not its tests.
+file(GLOB foreign_folders "${LAB_EMULATOR}/*")
+list(REMOVE_ITEM foreign_folders "${LAB_EMULATOR}/tests")
+list(APPEND foreign_folders
+  toolkit/include "${PROJECT_BINARY_DIR}/toolkit/include" ${LAB_HARNESS_FOLDERS})
 foreach(folder IN LISTS folders)
-  # A site's CPATH or LIBRARY_PATH may name a folder that holds the whole course.
-  cmake_path(IS_PREFIX folder "${PROJECT_SOURCE_DIR}" NORMALIZE holds_the_course)
-  if(IS_ABSOLUTE "${folder}" AND EXISTS "${folder}" AND NOT holds_the_course)
-    string(APPEND foreign_folders "R\"path(${folder})path\",\n")
+  # A site's CPATH or LIBRARY_PATH may name a folder that holds the whole project.
+  cmake_path(IS_PREFIX folder "${PROJECT_SOURCE_DIR}" NORMALIZE holds_the_project)
+  if(IS_ABSOLUTE "${folder}" AND EXISTS "${folder}" AND NOT holds_the_project)
+    list(APPEND foreign_folders "${folder}")
   endif()
 endforeach()
+stencil_quote(foreign_folders ${foreign_folders})
 file(CONFIGURE OUTPUT foreign_folders.inc CONTENT "@foreign_folders@" @ONLY)
 
 add_library(stencil_diagnostics SHARED line_finder.cpp report.cpp signals.cpp stack.cpp)
 target_include_directories(stencil_diagnostics PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-set_source_files_properties(line_finder.cpp PROPERTIES
-  COMPILE_DEFINITIONS LAB_COURSE_FROM_TREE="${LAB_COURSE_FROM_TREE}")
 target_link_libraries(stencil_diagnostics
   PUBLIC stencil_options
   PRIVATE Libbacktrace::Libbacktrace Threads::Threads ${CMAKE_DL_LIBS})

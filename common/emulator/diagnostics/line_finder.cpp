@@ -100,8 +100,9 @@ fs::path path_under(const fs::path& folder, const fs::path& file) {
 bool is_foreign(const fs::path& file) {
   // Never destroyed: leaks are reported while the process exits.
   static const auto* const folders = new std::vector(foreign_folders());
+  const std::string real = real_path(file).string() + "/";
   return std::ranges::any_of(
-      *folders, [&](const fs::path& folder) { return !path_under(folder, file).empty(); });
+      *folders, [&](const fs::path& folder) { return real.starts_with((folder / "").native()); });
 }
 
 Location LineFinder::locate(std::span<const std::uintptr_t> return_addresses) {

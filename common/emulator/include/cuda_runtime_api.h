@@ -28,11 +28,13 @@ typedef struct cudaMemLocation {
 
 // CUDA 13 names a place where earlier versions name a device. Both forms work here.
 #ifdef __cplusplus
-inline hipError_t hipMemAdvise(const void* pointer, size_t bytes, hipMemoryAdvise advice, cudaMemLocation place) {
+inline hipError_t hipMemAdvise(const void* pointer, size_t bytes, hipMemoryAdvise advice,
+                               cudaMemLocation place) {
   return hipMemAdvise(pointer, bytes, advice, place.id);
 }
 
-inline hipError_t hipMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation place, unsigned, hipStream_t stream = nullptr) {
+inline hipError_t hipMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation place,
+                                      unsigned, hipStream_t stream = nullptr) {
   return hipMemPrefetchAsync(pointer, bytes, place.id, stream);
 }
 #endif

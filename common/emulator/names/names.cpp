@@ -30,8 +30,8 @@ bool is_in_name(unsigned char c) {
 std::string in_cuda_spelling(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    const std::string_view word(text.begin(),
-                                std::max(std::ranges::find_if_not(text, is_in_name), text.begin() + 1));
+    const std::string_view word(
+        text.begin(), std::max(std::ranges::find_if_not(text, is_in_name), text.begin() + 1));
     const Row* const row = std::ranges::find(rows, word, &Row::hip);
     result += row != std::end(rows) && word != "-" && row->cuda != "-" ? row->cuda : word;
     text.remove_prefix(word.size());

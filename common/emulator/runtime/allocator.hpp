@@ -11,7 +11,8 @@ namespace hip_emulator {
 /// Hands out memory, and keeps what was freed for a while, so that a late use shows.
 class Allocator {
  public:
-  /// Returns the most bytes that can be in use. Unless the program's options say otherwise, that is the machine's memory, or much less when watching.
+  /// Returns the most bytes that can be in use. Unless the program's options say otherwise, that is
+  /// the machine's memory, or much less when watching.
   static std::size_t capacity();
 
   std::size_t available() const { return capacity() - std::min(used_, capacity()); }

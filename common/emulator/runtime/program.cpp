@@ -30,7 +30,8 @@ std::optional<std::size_t> number_in(const char* name, std::size_t least, std::s
   std::size_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc() || end != text.end() || value < least || value > most) {
-    fmt::print(stderr, "{} is '{}'; it must be a whole number from {} to {}\n", name, text, least, most);
+    fmt::print(stderr, "{} is '{}'; it must be a whole number from {} to {}\n", name, text, least,
+               most);
     std::_Exit(2);
   }
   return value;
@@ -39,7 +40,8 @@ std::optional<std::size_t> number_in(const char* name, std::size_t least, std::s
 /// Fits a diagnostic to the program: its spelling, and the options that a run has.
 void fit_to_program(Diagnostic& diagnostic) {
   if (diagnostic.kind == Kind::timeout && program.timeout_seconds) {
-    diagnostic.message = fmt::format("still running here when the time limit of {} s ran out", *program.timeout_seconds);
+    diagnostic.message = fmt::format("still running here when the time limit of {} s ran out",
+                                     *program.timeout_seconds);
     diagnostic.advice = fmt::format(
         "If the program only needs longer, raise --timeout (LAB_TIMEOUT), or use a smaller size{}. "
         "Otherwise look for an endless loop around this line.",

@@ -46,11 +46,13 @@ std::string as_duration(double seconds) {
 }
 
 std::string cure() {
-  return std::string("\n  The emulator runs one thread at a time, so a size made for a GPU is slow. "
-                     "Use a smaller size") +
-         (watching ? ",\n  or --fast (build and run with LAB_FAST=1), which turns off the checks in "
-                     "kernels."
-                   : ".");
+  return std::string(
+             "\n  The emulator runs one thread at a time, so a size made for a GPU is slow. "
+             "Use a smaller size") +
+         (watching
+              ? ",\n  or --fast (build and run with LAB_FAST=1), which turns off the checks in "
+                "kernels."
+              : ".");
 }
 
 /// Returns what is worth saying of the running launch, or nothing if all is quick.
@@ -58,13 +60,19 @@ std::string news_of(const Launches& all, std::uint64_t finished_blocks) {
   const double elapsed = seconds_now() - all.started;
   const double estimate = finished_blocks == 0 ? elapsed : elapsed * all.blocks / finished_blocks;
   if (elapsed >= time_to_estimate && estimate >= long_launch) {
-    const std::string launch = fmt::format("the kernel {} ({} blocks of {} threads)", all.kernel, all.blocks, all.threads_per_block);
+    const std::string launch = fmt::format("the kernel {} ({} blocks of {} threads)", all.kernel,
+                                           all.blocks, all.threads_per_block);
     return finished_blocks == 0
-               ? fmt::format("{} is still in its first block after {}", launch, as_duration(elapsed))
-               : fmt::format("{} is {}% done, and will take about {} more", launch, 100 * finished_blocks / all.blocks, as_duration(estimate - elapsed));
+               ? fmt::format("{} is still in its first block after {}", launch,
+                             as_duration(elapsed))
+               : fmt::format("{} is {}% done, and will take about {} more", launch,
+                             100 * finished_blocks / all.blocks, as_duration(estimate - elapsed));
   }
   const double total = all.time_of_finished + elapsed;
-  return total < long_run ? "" : fmt::format("kernels have run for {}; this is launch {}, of the kernel {}", as_duration(total), all.count, all.kernel);
+  return total < long_run
+             ? ""
+             : fmt::format("kernels have run for {}; this is launch {}, of the kernel {}",
+                           as_duration(total), all.count, all.kernel);
 }
 
 [[noreturn]] void look_on() {
@@ -75,7 +83,8 @@ std::string news_of(const Launches& all, std::uint64_t finished_blocks) {
   for (;;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
     std::unique_lock lock(launches_mutex);
-    const std::string news = launches.kernel == nullptr ? "" : news_of(launches, the<Scheduler>().finished_blocks());
+    const std::string news =
+        launches.kernel == nullptr ? "" : news_of(launches, the<Scheduler>().finished_blocks());
     lock.unlock();
     if (!news.empty()) {
       tell(silence == 0 ? news + cure() : news);
@@ -87,12 +96,14 @@ std::string news_of(const Launches& all, std::uint64_t finished_blocks) {
 
 }  // namespace
 
-LaunchProgress::LaunchProgress(const char* kernel, std::uint64_t blocks, unsigned threads_per_block) {
+LaunchProgress::LaunchProgress(const char* kernel, std::uint64_t blocks,
+                               unsigned threads_per_block) {
   if (!program.is_running) {
     return;
   }
   const std::lock_guard lock(launches_mutex);
-  launches = {launches.count + 1, launches.time_of_finished, kernel, blocks, threads_per_block, seconds_now()};
+  launches = {launches.count + 1, launches.time_of_finished, kernel, blocks, threads_per_block,
+              seconds_now()};
   if (launches.count == 1) {
     std::thread([] { look_on(); }).detach();
   }

@@ -81,7 +81,8 @@ Call::Call(const char* function) : name(function) {
   if (is_other_thread || the<Scheduler>().running()) {
     give_up({.kind = Kind::unsupported,
              .where = here(),
-             .message = fmt::format("{} comes from {}", name, is_other_thread ? "a second thread" : "a kernel"),
+             .message = fmt::format("{} comes from {}", name,
+                                    is_other_thread ? "a second thread" : "a kernel"),
              .advice = "On the emulator one host thread makes all HIP calls and launches."});
   }
   ++count;
@@ -137,7 +138,10 @@ hipError_t hipPeekAtLastError() {
 
 const char* hipGetErrorName(hipError_t error) {
   const char* const name = text_of(error).name;
-  return program.is_cuda ? the<std::set<std::string>>().insert(stencil::names::in_cuda_spelling(name)).first->c_str() : name;
+  return program.is_cuda ? the<std::set<std::string>>()
+                               .insert(stencil::names::in_cuda_spelling(name))
+                               .first->c_str()
+                         : name;
 }
 
 const char* hipGetErrorString(hipError_t error) {

@@ -15,7 +15,7 @@ alignas(256) char dynamic_shared_storage[max_shared_bytes + 2 * shared_margin];
 namespace {
 
 AddressMap& regions = the<AddressMap>();
-RunningLaunch& launch = the<RunningLaunch>();
+RunningLaunch& running = the<RunningLaunch>();
 
 Region& dynamic_shared = regions.add({.start = address_of(dynamic_shared_storage) + shared_margin,
                                       .margin = shared_margin,
@@ -53,8 +53,9 @@ Diagnostic too_much_shared_memory(std::size_t bytes) {
   return {.kind = Kind::bad_launch,
           .message = fmt::format("a block needs {} bytes of shared memory, and the limit is {}",
                                  bytes, max_shared_bytes),
-          .advice = "The __shared__ arrays and the third launch parameter count together. Use a "
-                    "smaller tile."};
+          .advice =
+              "The __shared__ arrays and the third launch parameter count together. Use a "
+              "smaller tile."};
 }
 
 void resize_dynamic_shared(std::size_t bytes) {
@@ -71,12 +72,12 @@ bool declare_dynamic_shared(const char* name, size_t element_bytes) {
 
 bool declare_shared(const Variable& variable) {
   Region& region = region_of(variable, Space::shared);
-  if (region.last_launch != launch.number && the<Scheduler>().running()) {
-    region.last_launch = launch.number;
-    launch.shared_bytes += region.bytes;
-    if (launch.shared_bytes > max_shared_bytes) {
-      Diagnostic fault = too_much_shared_memory(launch.shared_bytes);
-      fault.where = diagnostics::locate(launch.operation.issued_at);
+  if (region.last_launch != running.number && the<Scheduler>().running()) {
+    region.last_launch = running.number;
+    running.shared_bytes += region.bytes;
+    if (running.shared_bytes > max_shared_bytes) {
+      Diagnostic fault = too_much_shared_memory(running.shared_bytes);
+      fault.where = diagnostics::locate(running.operation.issued_at);
       fault.notes = {{here(), region.name + " passes the limit"}};
       complain(fault);
       fail(hipErrorInvalidConfiguration);

@@ -38,7 +38,8 @@ void rewrite_casts(Source& source) {
     }
     if (source[at] == "(") {
       const int close = after_void_pointer(source, at + 1);
-      if (close != nowhere && close == source.partner(at) && starts_operand(source, at, close + 1)) {
+      if (close != nowhere && close == source.partner(at) &&
+          starts_operand(source, at, close + 1)) {
         source.append(close, "(::hip_emulator::AnyAddress)");
       }
     } else if (source[at] == "reinterpret_cast") {

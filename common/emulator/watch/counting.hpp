@@ -22,7 +22,7 @@ class TrafficCounter {
              bool writes);
 
  private:
-  /// One lane's part in a warp-wide access.
+  /// A slot of the hash table, which is empty unless it is of this round.
   struct Entry {
     std::uint64_t key = 0;
     std::uint32_t round = 0;

@@ -38,7 +38,7 @@ class ThreadOrder {
   bool has_fenced(unsigned thread) const;
 
  private:
-  /// What a lane has learnt from the warp functions that it took part in.
+  /// A warp function, and the lanes that met in it.
   struct LaneSync {
     Tick tick;
     Lanes lanes;

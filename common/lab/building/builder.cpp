@@ -1,6 +1,7 @@
 #include "lab/building/builder.hpp"
 
 #include "lab/building/compiler_output.hpp"
+#include "lab/building/recipe.hpp"
 #include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -30,7 +31,7 @@ class Cache {
         folder_(request.state / "cache" / (request.tree.backend + "-" + flavour_)),
         slot_(folder_ / "products" / (request.lesson != nullptr ? request.lesson->name : "exec")),
         lock_(folder_.string() + ".lock") {
-    // CMake's files hold absolute paths, and products hold the course's headers.
+    // Products hold absolute paths, and the course's headers.
     const std::string origin = join(
         {"version 1", folder_, request.tree.root, read_file(request.tree.built("exercise/stamp"))},
         "\n");
@@ -42,21 +43,22 @@ class Cache {
 
   Build fetch_or_build() const {
     for (;;) {
-      const Snapshot sources(request_.sources);
-      const std::string key = source_list() + "\n" + sources.fingerprint();
-      if (sources.is_complete() && read_if_present(slot_ / "key") == key && fs::exists(stored())) {
+      const Snapshot sources = snapshot();
+      const std::string key = join({request_.sources.begin(), request_.sources.end()}, "\n") +
+                              "\n" + join(request_.options.flags(), "\n") + "\n" +
+                              sources.fingerprint();
+      // A snapshot does not follow a library's name to its file.
+      const bool is_complete = sources.is_complete() && request_.options.libraries.empty();
+      if (is_complete && read_if_present(slot_ / "key") == key && fs::exists(stored())) {
         return deliver(sources, read_file(slot_ / "log"));
       }
       if (const auto reason = unusable(sources)) {
         return {TemporaryFolder(request_.state / "runs"), {}, sources, {*reason}};
       }
-      const std::optional<std::string> complaint = configure();
-      const Captured run = complaint ? Captured() : compile();
-      if (!sources.is_same_save(Snapshot(request_.sources))) {
+      const TemporaryFolder work(folder_);
+      const Captured run = compile(work.path() / stored().filename());
+      if (!sources.is_same_save(snapshot())) {
         continue;  // The compiler may have seen either version.
-      }
-      if (complaint) {
-        throw broken_build("CMake cannot set up the build", *complaint);
       }
       if (run.ending->exceeded != Limit::none) {
         return give_up(sources, run.ending->exceeded);
@@ -66,63 +68,36 @@ class Cache {
       }
       fs::remove_all(slot_);
       write_file(slot_ / "log", run.output);
-      fs::rename(project() / stored().filename(), stored());
+      fs::rename(work.path() / stored().filename(), stored());
       write_file(slot_ / "key", key);
       return deliver(sources, run.output);
     }
   }
 
  private:
-  fs::path project() const { return folder_ / "cmake"; }
+  Snapshot snapshot() const { return Snapshot(request_.sources, request_.options.include_folders); }
   fs::path stored() const {
     return slot_ / (request_.lesson != nullptr ? "exercise.so" : "program");
   }
 
-  std::string source_list() const {
-    return join({request_.sources.begin(), request_.sources.end()}, ";");
-  }
-
-  Command cmake(const std::vector<std::string>& arguments) const {
-    if (!find_program(request_.tree.cmake)) {
-      throw Error(Exit::environment, "CMake is no longer at " + request_.tree.cmake +
-                                         "; install it or load its module, and run `make` again");
+  /// Returns the ending of the last command that ran, and the output of all.
+  Captured compile(const fs::path& product) const {
+    Captured all;
+    for (Command command : build_commands(request_, product)) {
+      if (!find_program(command.words.front())) {
+        throw Error(Exit::environment, "the compiler is no longer at " + command.words.front() +
+                                           "; install it or load its module, and run `make` again");
+      }
+      if (request_.limits) {
+        command.confinement = {*request_.limits, product.parent_path()};
+      }
+      const Captured run = capture(command);
+      all = {run.ending, all.output + run.output};
+      if (!run.succeeded()) {
+        break;
+      }
     }
-    // The compiler must speak plain English, and an outer make must not steer this one.
-    Command command{
-        {request_.tree.cmake},
-        {{"LC_ALL", "C"}, {"MAKEFLAGS", ""}, {"CLICOLOR_FORCE", ""}, {"GCC_COLORS", ""}}};
-    return command.add(arguments);
-  }
-
-  Captured compile() const {
-    Command command = cmake({"--build", project(), "--clean-first", "-j", "2"});
-    if (request_.limits) {
-      command.confinement = {*request_.limits, project()};
-    }
-    return capture(command);
-  }
-
-  /// Configures the project, unless it was last configured for the same files. Returns CMake's
-  /// output if that fails.
-  std::optional<std::string> configure() const {
-    const std::string lesson = request_.lesson != nullptr ? request_.lesson->name : "";
-    const std::string settings = lesson + "\n" + source_list();
-    const fs::path record = project() / "configured-for";
-    if (read_if_present(record) == settings) {
-      return std::nullopt;
-    }
-    if (!fs::remove(record)) {
-      fs::remove_all(project());  // What an interrupted or failed CMake left cannot be trusted.
-    }
-    const fs::path toolchain = request_.tree.built("exercise/toolchain.cmake");
-    const Captured run = capture(cmake(
-        {"-S", toolchain.parent_path(), "-B", project(), "-C", toolchain,
-         "-DLAB_FLAVOUR=" + flavour_, "-DLAB_LESSON=" + lesson, "-DLAB_SOURCES=" + source_list()}));
-    if (!run.succeeded()) {
-      return run.output;
-    }
-    write_file(record, settings);
-    return std::nullopt;
+    return all;
   }
 
   Build result(const Snapshot& sources, std::string_view log) const {
@@ -151,7 +126,9 @@ class Cache {
                              ? "`lab reset " + lesson->number() + "` brings the skeleton back."
                              : ""}};
     }
-    if (text->find('\0') != std::string::npos) {
+    const bool is_compiled =
+        file.extension() == ".o" || file.extension() == ".a" || file.extension() == ".so";
+    if (!is_compiled && text->find('\0') != std::string::npos) {
       return {{.kind = diagnostics::Kind::compiler,
                .message = display_path(file) + " is not plain text; save it as UTF-8"}};
     }
@@ -159,7 +136,6 @@ class Cache {
   }
 
   Build give_up(const Snapshot& sources, Limit exceeded) const {
-    fs::remove_all(project());
     const std::string excess = describe_excess(exceeded, *request_.limits);
     return {TemporaryFolder(request_.state / "runs"),
             {},
@@ -170,7 +146,6 @@ class Cache {
   Build reject(const Snapshot& sources, std::string_view log) const {
     Build build = result(sources, log);
     if (blames_the_machine(log, sources) || !has_error(build.diagnostics)) {
-      fs::remove_all(project());
       throw broken_build("the build failed", log);
     }
     return build;
@@ -185,14 +160,25 @@ class Cache {
 
 }  // namespace
 
-Build build(const BuildRequest& request) {
-  for (const fs::path& source : request.sources) {
-    if (source.native().find_first_of(";\"\\") != std::string::npos) {
-      throw Error(Exit::environment,
-                  "CMake cannot build " + source.string() +
-                      ", whose path holds a semicolon, a double quote or a backslash");
-    }
+std::vector<std::string> CompilerOptions::flags() const {
+  std::vector<std::string> words;
+  for (const fs::path& folder : include_folders) {
+    words.insert(words.end(), {"-I", fs::absolute(folder)});
   }
+  for (const std::string& definition : definitions) {
+    words.insert(words.end(), {"-D", definition});
+  }
+  for (const fs::path& folder : library_folders) {
+    words.insert(words.end(), {"-L", fs::absolute(folder), "-Xlinker",
+                               "-rpath=" + fs::absolute(folder).string()});
+  }
+  for (const std::string& library : libraries) {
+    words.insert(words.end(), {"-l", library});
+  }
+  return words;
+}
+
+Build build(const BuildRequest& request) {
   return Cache(request).fetch_or_build();
 }
 

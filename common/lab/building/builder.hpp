@@ -1,5 +1,5 @@
 /// @file
-/// Builds learner code through a tree's exercise project, and caches the results by content.
+/// Builds learner code by a tree's recipes, and caches the results by content.
 #pragma once
 
 #include <string>
@@ -12,6 +12,16 @@
 
 namespace stencil::lab {
 
+/// What a standalone program may add to the compiler's command.
+struct CompilerOptions {
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> definitions;
+  std::vector<fs::path> library_folders;
+  std::vector<std::string> libraries;
+
+  std::vector<std::string> flags() const;
+};
+
 struct BuildRequest {
   const Tree& tree;
   Watching watching;
@@ -19,6 +29,7 @@ struct BuildRequest {
   std::vector<fs::path> sources;  ///< Absolute.
   fs::path state;                 ///< The folder that holds `cache/` and `runs/`.
   std::optional<Limits> limits;
+  CompilerOptions options;
 };
 
 struct Build {

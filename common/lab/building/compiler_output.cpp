@@ -81,7 +81,10 @@ class LogReader {
   }
 
   void take_compiler_line(std::string_view text) {
-    const auto line = split_location(text);
+    // What lab-cc says of a whole file or library has no line.
+    const auto line = text.starts_with("lab-cc: ") && !contains(text, ": cannot ")
+                          ? LocatedText{{}, text.substr(8)}
+                          : split_location(text);
     if (!line) {
       return;
     }
@@ -91,11 +94,23 @@ class LogReader {
     if (is_error || label.starts_with("warning")) {
       found_.push_back({is_error ? Severity::error : Severity::warning, diagnostics::Kind::compiler,
                         line->where, message});
+      refine(found_.back());
       move_to_own_line(std::exchange(instantiation_, std::nullopt));
     } else if (label == "note" && !found_.empty()) {
       take_note(*line, message);
     } else if (line->rest.starts_with("required ") && is_own(line->where) && !instantiation_) {
       instantiation_ = line;
+    }
+  }
+
+  void refine(Diagnostic& found) const {
+    constexpr std::string_view unsupported = " [unsupported]";
+    if (found.message.ends_with(unsupported)) {
+      found.message.resize(found.message.size() - unsupported.size());
+      found.kind = diagnostics::Kind::unsupported;
+      found.advice = "This is no mistake in the code. docs/api.md lists what the emulator has.";
+    } else if (lesson_ == nullptr && found.message.ends_with(": No such file or directory")) {
+      found.advice = "Name the folder that holds this header with -I DIR.";
     }
   }
 
@@ -111,6 +126,13 @@ class LogReader {
   }
 
   bool take_linker_error(std::string_view line) {
+    if (const auto library = after(line, {"cannot find -l"}); library && lesson_ == nullptr) {
+      found_.push_back({.kind = diagnostics::Kind::linker,
+                        .message = "there is no library called " +
+                                   std::string(library->substr(0, library->find(':'))),
+                        .advice = "Name the folder that holds it with -L DIR."});
+      return true;
+    }
     const auto missing =
         after(line, {"undefined reference to ",
                      "undefined symbol: ", "undefined hidden symbol: ", "Undefined reference to "});
@@ -133,7 +155,7 @@ class LogReader {
     Diagnostic error{.kind = diagnostics::Kind::linker,
                      .message = "undefined reference to " + symbol};
     if (lesson_ == nullptr) {
-      error.advice = "Define it, or also name the file that does.";
+      error.advice = "Define it, or also name the file that does, or its library with -l.";
       return error;
     }
     error.advice =

@@ -35,14 +35,6 @@ struct TraceOptions {
   std::optional<int> iteration;
 };
 
-struct ExecOptions {
-  std::vector<std::string> files;
-  int ranks = 0;  ///< Zero for no launcher.
-  int warp = 0;   ///< Zero for the emulator's default.
-  bool gpu_aware = false;
-  std::vector<std::string> arguments;
-};
-
 /// Refuses a path that cannot be written, or that names one of the learner's own files.
 void require_result_file(const Workspace& workspace, const std::string& file);
 
@@ -56,7 +48,6 @@ Exit skip_task(const std::string& lesson, const std::string& task);
 /// Returns the program's own exit code.
 int run_lesson(const RunOptions& options);
 Exit show_trace(const TraceOptions& options);
-Exit exec_files(const ExecOptions& options);
 Exit run_doctor();
 
 }  // namespace stencil::lab

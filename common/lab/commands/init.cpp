@@ -25,10 +25,6 @@ fs::path checked_root(const std::string& folder) {
   }
   // The appended slash makes "ws" and "ws/" alike, whether or not the folder exists.
   fs::path root = (fs::weakly_canonical(fs::absolute(folder)) / "").parent_path();
-  if (root.native().find_first_of(";\"\\") != std::string::npos) {
-    throw Error(Exit::usage, "CMake cannot build in " + root.string() +
-                                 ", whose path holds a semicolon, a double quote or a backslash");
-  }
   if (fs::exists(root) && !fs::is_directory(root)) {
     throw Error(Exit::usage, folder + " is a file, not a folder");
   }

@@ -1,25 +1,16 @@
 /// @file
-/// The commands that hand the terminal to a program: run and exec.
+/// The command run, which starts a lesson's program on the learner's code.
 #include "lab/building/builder.hpp"
 #include "lab/commands/commands.hpp"
+#include "lab/commands/terminal.hpp"
 #include "lab/course/launcher.hpp"
-#include "lab/display/results.hpp"
+#include "lab/judging/result.hpp"
 #include "lab/source/tasks.hpp"
 #include "support/console.hpp"
 #include "support/text.hpp"
 
 namespace stencil::lab {
 namespace {
-
-/// Builds, and shows the compiler's findings on standard error. @throws Error if it does not build.
-Build build_or_stop(const BuildRequest& request) {
-  Build result = build(request);
-  std::fputs(format_diagnostics(result.diagnostics, result.sources).c_str(), stderr);
-  if (result.product.empty()) {
-    throw Error(Exit::wrong, "the code does not build");
-  }
-  return result;
-}
 
 /// Names the tasks that are still the skeleton's. @throws Error if there is nothing to run.
 void report_untouched_tasks(const Lesson& lesson, const Tree& tree) {
@@ -37,23 +28,6 @@ void report_untouched_tasks(const Lesson& lesson, const Tree& tree) {
     throw Error(Exit::wrong, "there is nothing to run yet. Start on " +
                                  display_path(lesson.exercise) + ", or add --solution.");
   }
-}
-
-/// Runs `command` on the terminal, and returns its exit status, or 1 after a signal.
-int hand_over(const Command& command, bool has_launcher) {
-  const Ending ending = Process(command, Streams::inherited).wait();
-  if (ending.signal != 0) {
-    warn("the program was killed by " + ending.describe());
-  }
-  const bool rank_was_killed = has_launcher && ending.status > 128;
-  return ending.signal != 0 || rank_was_killed ? 1 : ending.status;
-}
-
-fs::path state_for_exec() {
-  if (const auto root = Workspace::find_root()) {
-    return *root / ".lab";
-  }
-  return user_cache();
 }
 
 }  // namespace
@@ -96,31 +70,6 @@ int run_lesson(const RunOptions& options) {
     require_world(tree, ranks);  // The status may be the launcher's own.
   }
   return status;
-}
-
-Exit exec_files(const ExecOptions& options) {
-  std::vector<fs::path> sources;
-  for (const std::string& file : options.files) {
-    if (const fs::path source = fs::canonical(file); std::ranges::count(sources, source) == 0) {
-      sources.push_back(source);
-    }
-  }
-  const Tree tree = working_backends("cpu").front().tree;
-  const Build program =
-      build_or_stop({tree, Watching::watched, nullptr, sources, state_for_exec()});
-  Command command{{program.product}};
-  command.add(options.arguments);
-  if (options.warp != 0) {
-    command.environment["LAB_WARP_SIZE"] = std::to_string(options.warp);
-  }
-  if (options.gpu_aware) {
-    command.environment["LAB_GPU_AWARE"] = "1";
-  }
-  if (options.ranks > 0) {
-    require_world(tree, options.ranks);  // A foreign program cannot assert its world itself.
-    command = on_ranks(tree, options.ranks, Tuning::quick_start, command);
-  }
-  return hand_over(command, options.ranks > 0) == 0 ? Exit::passed : Exit::wrong;
 }
 
 }  // namespace stencil::lab

@@ -68,6 +68,13 @@ Lesson read_lesson(const fs::path& folder) {
   });
 }
 
+Recipe read_recipe(const fs::path& file) {
+  return read_document(file, [](const json& document) {
+    return Recipe{document.value("compile", Words()), document.value("warnings", Words()),
+                  document.at("includes"), document.at("link"), document.at("libraries")};
+  });
+}
+
 Tree read_tree(const fs::path& root) {
   return read_document(root / "backend.json", [&](const json& document) {
     return Tree{root,

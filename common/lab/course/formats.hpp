@@ -20,6 +20,18 @@ Lesson read_lesson(const fs::path& folder);
 /// Reads `root`/backend.json. @throws Error that names the file and the fault.
 Tree read_tree(const fs::path& root);
 
+/// The parts of the commands that build learner code, for a whole tree or for one lesson.
+struct Recipe {
+  std::vector<std::string> compile;    ///< The compiler with its flags.
+  std::vector<std::string> warnings;   ///< Those of its flags that a whole program gets too.
+  std::vector<std::string> includes;   ///< Folders, relative to the course.
+  std::vector<std::string> link;       ///< The start of the linker's command.
+  std::vector<std::string> libraries;  ///< Its end.
+};
+
+/// @throws Error that names the file and the fault.
+Recipe read_recipe(const fs::path& file);
+
 /// What `lab init` has put into a workspace.
 struct HandoutRecord {
   bool all_lessons = false;  ///< Whether later lessons of the course belong here too.

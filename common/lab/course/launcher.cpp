@@ -81,6 +81,17 @@ int limit_ranks(int ranks) {
   return std::min(ranks, limit);
 }
 
+Variables launcher_environment(const Tree& tree, Tuning tuning) {
+  Variables variables = open_mpi_settings(tuning);
+  variables.merge(slurm_settings());
+  std::erase_if(variables, [](const auto& each) { return !setting(each.first.c_str()).empty(); });
+  if (tree.is_emulator()) {
+    // Or Cray MPICH would stop a program that is not linked with its GPU transport.
+    variables["MPICH_GPU_SUPPORT_ENABLED"] = "0";
+  }
+  return variables;
+}
+
 Command on_ranks(const Tree& tree, int ranks, Tuning tuning, const Command& program) {
   Command command = program;
   command.words = launcher_words(tree);
@@ -90,17 +101,7 @@ Command on_ranks(const Tree& tree, int ranks, Tuning tuning, const Command& prog
   for (std::string& word : command.words) {
     word = replace_all(word, "{n}", std::to_string(ranks));
   }
-  Variables defaults = open_mpi_settings(tuning);
-  defaults.merge(slurm_settings());
-  for (const auto& [name, value] : defaults) {
-    if (setting(name.c_str()).empty()) {
-      command.environment.emplace(name, value);
-    }
-  }
-  if (tree.is_emulator()) {
-    // Or Cray MPICH would stop a program that is not linked with its GPU transport.
-    command.environment["MPICH_GPU_SUPPORT_ENABLED"] = "0";
-  }
+  command.environment.merge(launcher_environment(tree, tuning));
   return command.add(program.words);
 }
 

@@ -20,6 +20,9 @@ enum class Tuning {
 /// Returns LAB_MAX_RANKS if that is set and lower, and otherwise `ranks`.
 int limit_ranks(int ranks);
 
+/// Returns the variables that a launcher needs, but for those that the user has set.
+std::map<std::string, std::string> launcher_environment(const Tree& tree, Tuning tuning);
+
 /// Returns `program` under LAB_LAUNCHER or the tree's mpiexec. @throws Error if that is missing.
 Command on_ranks(const Tree& tree, int ranks, Tuning tuning, const Command& program);
 

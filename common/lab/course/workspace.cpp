@@ -126,16 +126,6 @@ std::set<std::string> Workspace::select(const std::string& list) const {
   return chosen;
 }
 
-fs::path user_cache() {
-  if (const fs::path cache = setting("XDG_CACHE_HOME"); cache.is_absolute()) {
-    return cache / "stencil-lab";
-  }
-  if (setting("HOME").empty()) {
-    throw Error(Exit::environment, "set HOME or XDG_CACHE_HOME, for a place to work in");
-  }
-  return fs::path(setting("HOME")) / ".cache" / "stencil-lab";
-}
-
 fs::path back_up(const fs::path& root, const fs::path& name, std::string_view content) {
   const FileLock lock(root / ".lab/backups.lock");
   for (int number = 1;; ++number) {

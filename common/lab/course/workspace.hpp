@@ -49,9 +49,6 @@ struct Lesson {
   const Task& task(const std::string& task_name) const;
 };
 
-/// Returns the folder for what belongs to no workspace.
-fs::path user_cache();
-
 /// Stores `content` under `root`/.lab/backups/ as a numbered copy of `name`, and returns its path.
 fs::path back_up(const fs::path& root, const fs::path& name, std::string_view content);
 

@@ -7,7 +7,8 @@
 
 namespace stencil::lab {
 
-Snapshot::Snapshot(const std::vector<fs::path>& sources) {
+Snapshot::Snapshot(const std::vector<fs::path>& sources, std::vector<fs::path> include_folders)
+    : include_folders_(std::move(include_folders)) {
   for (const fs::path& source : sources) {
     read(source);
   }
@@ -29,11 +30,15 @@ void Snapshot::read(const fs::path& file) {
     if (words.size() < 2 || words[0].text != "include") {
       continue;
     }
-    const std::string_view name = words[1].text;
-    if (name.starts_with('"')) {
-      read(fs::weakly_canonical(file.parent_path() / name.substr(1, name.size() - 2), missing));
-    } else if (name != "<") {
-      is_complete_ = false;
+    const char opening = words[1].text.front();
+    is_complete_ &= opening == '"' || opening == '<';
+    const std::string_view rest = token.text.substr(words[1].offset + 2);
+    const std::string_view name = rest.substr(0, rest.find_first_of("\">"));
+    if (opening == '"') {
+      read(fs::weakly_canonical(file.parent_path() / name, missing));
+    }
+    for (const fs::path& folder : include_folders_) {
+      read(fs::weakly_canonical(fs::absolute(folder) / name, missing));
     }
   }
 }

@@ -19,8 +19,10 @@ class Snapshot {
     std::string text;
   };
 
-  /// Reads `sources`, and the headers that they include by a path relative to themselves.
-  explicit Snapshot(const std::vector<fs::path>& sources);
+  /// Reads `sources`, and the headers that they include by a path relative to themselves or to
+  /// one of `include_folders`.
+  explicit Snapshot(const std::vector<fs::path>& sources,
+                    std::vector<fs::path> include_folders = {});
 
   /// Returns the content of `file`, or null if it was not there.
   const std::string* text_of(const fs::path& file) const;
@@ -39,6 +41,7 @@ class Snapshot {
  private:
   void read(const fs::path& file);
 
+  std::vector<fs::path> include_folders_;
   std::vector<File> files_;
   std::vector<fs::file_time_type> save_times_;
   bool is_complete_ = true;

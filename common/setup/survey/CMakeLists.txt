@@ -2,7 +2,7 @@
 # to missing.txt. needs.sh knows the names.
 cmake_minimum_required(VERSION 3.25)
 project(Survey LANGUAGES NONE)
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/../../cmake")
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/../../emulator/cmake")
 
 set(missing "${PROJECT_BINARY_DIR}/missing.txt")
 file(WRITE "${missing}" "")

@@ -55,10 +55,14 @@ class grid_group {
 
   static bool is_valid() { return num_blocks() == 1; }
   static Count num_blocks() { return Count{gridDim.x} * gridDim.y * gridDim.z; }
-  static Count block_rank() { return (Count{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+  static Count block_rank() {
+    return (Count{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
   static Count size() { return num_blocks() * thread_block().size(); }
   static Count num_threads() { return size(); }
-  static Count thread_rank() { return block_rank() * thread_block().size() + thread_block().thread_rank(); }
+  static Count thread_rank() {
+    return block_rank() * thread_block().size() + thread_block().thread_rank();
+  }
   static dim3 block_index() { return blockIdx; }
   static dim3 dim_blocks() { return gridDim; }
   static dim3 group_dim() { return gridDim; }
@@ -125,9 +129,9 @@ void sync(const Group& group, hip_emulator::SourceLine where = {}) {
 }
 
 // The operations of reduce(). `less` gives the smaller of two values, and `greater` the larger.
-#define STENCIL_OPERATION(name, result) \
-  template <class T> \
-  struct name { \
+#define STENCIL_OPERATION(name, result)               \
+  template <class T>                                  \
+  struct name {                                       \
     T operator()(T a, T b) const { return (result); } \
   };
 STENCIL_OPERATION(plus, a + b)
@@ -140,7 +144,8 @@ STENCIL_OPERATION(bit_xor, a ^ b)
 
 /// Combines the values of a tile, and gives the result to each of its threads.
 template <unsigned Size, class Parent, class T, class Operation>
-T reduce(const thread_block_tile<Size, Parent>& tile, T value, Operation combine, hip_emulator::SourceLine where = {}) {
+T reduce(const thread_block_tile<Size, Parent>& tile, T value, Operation combine,
+         hip_emulator::SourceLine where = {}) {
   for (unsigned distance = Size / 2; distance > 0; distance /= 2) {
     value = combine(value, tile.shfl_xor(value, distance, where));
   }

@@ -60,9 +60,12 @@ hipError_t hipMalloc(void** pointer, size_t bytes);
 hipError_t hipMallocAsync(void** pointer, size_t bytes, hipStream_t stream);
 hipError_t hipMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height);
 hipError_t hipMalloc3D(hipPitchedPtr* pointer, hipExtent extent);
-hipError_t hipMallocManaged(void** pointer, size_t bytes, unsigned flags STENCIL_DEFAULT(hipMemAttachGlobal));
-hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned flags STENCIL_DEFAULT(hipHostMallocDefault));
-hipError_t hipHostAlloc(void** pointer, size_t bytes, unsigned flags STENCIL_DEFAULT(hipHostMallocDefault));
+hipError_t hipMallocManaged(void** pointer, size_t bytes,
+                            unsigned flags STENCIL_DEFAULT(hipMemAttachGlobal));
+hipError_t hipHostMalloc(void** pointer, size_t bytes,
+                         unsigned flags STENCIL_DEFAULT(hipHostMallocDefault));
+hipError_t hipHostAlloc(void** pointer, size_t bytes,
+                        unsigned flags STENCIL_DEFAULT(hipHostMallocDefault));
 hipError_t hipMallocHost(void** pointer, size_t bytes);
 hipError_t hipFree(void* pointer);
 hipError_t hipFreeAsync(void* pointer, hipStream_t stream);
@@ -75,7 +78,9 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void
 hipError_t hipMemAdvise(const void* pointer, size_t bytes, hipMemoryAdvise advice, int device);
 hipError_t hipMemPrefetchAsync(const void* pointer, size_t bytes, int device,
                                hipStream_t stream STENCIL_DEFAULT(nullptr));
-hipError_t hipStreamAttachMemAsync(hipStream_t stream, void* pointer, size_t bytes STENCIL_DEFAULT(0), unsigned flags STENCIL_DEFAULT(hipMemAttachSingle));
+hipError_t hipStreamAttachMemAsync(hipStream_t stream, void* pointer,
+                                   size_t bytes STENCIL_DEFAULT(0),
+                                   unsigned flags STENCIL_DEFAULT(hipMemAttachSingle));
 
 hipError_t hipMemcpy(void* to, const void* from, size_t bytes, hipMemcpyKind kind);
 hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKind kind,
@@ -89,37 +94,45 @@ hipError_t hipMemcpyHtoDAsync(void* to, const void* from, size_t bytes, hipStrea
 hipError_t hipMemcpyDtoHAsync(void* to, const void* from, size_t bytes, hipStream_t stream);
 hipError_t hipMemcpyDtoDAsync(void* to, const void* from, size_t bytes, hipStream_t stream);
 hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes);
-hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t bytes, hipStream_t stream STENCIL_DEFAULT(nullptr));
+hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                              size_t bytes, hipStream_t stream STENCIL_DEFAULT(nullptr));
 hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                        size_t height, hipMemcpyKind kind);
 hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                             size_t width, size_t height, hipMemcpyKind kind,
                             hipStream_t stream STENCIL_DEFAULT(nullptr));
 hipError_t hipMemcpy3D(const hipMemcpy3DParms* copy);
-hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* copy, hipStream_t stream STENCIL_DEFAULT(nullptr));
+hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* copy,
+                            hipStream_t stream STENCIL_DEFAULT(nullptr));
 
 hipError_t hipMemset(void* to, int value, size_t bytes);
-hipError_t hipMemsetAsync(void* to, int value, size_t bytes, hipStream_t stream STENCIL_DEFAULT(nullptr));
+hipError_t hipMemsetAsync(void* to, int value, size_t bytes,
+                          hipStream_t stream STENCIL_DEFAULT(nullptr));
 hipError_t hipMemsetD8(void* to, unsigned char value, size_t count);
 hipError_t hipMemsetD16(void* to, unsigned short value, size_t count);
 hipError_t hipMemsetD32(void* to, int value, size_t count);
-hipError_t hipMemsetD32Async(void* to, int value, size_t count, hipStream_t stream STENCIL_DEFAULT(nullptr));
+hipError_t hipMemsetD32Async(void* to, int value, size_t count,
+                             hipStream_t stream STENCIL_DEFAULT(nullptr));
 hipError_t hipMemset2D(void* to, size_t pitch, int value, size_t width, size_t height);
 hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                             hipStream_t stream STENCIL_DEFAULT(nullptr));
 hipError_t hipMemset3D(hipPitchedPtr to, int value, hipExtent extent);
-hipError_t hipMemset3DAsync(hipPitchedPtr to, int value, hipExtent extent, hipStream_t stream STENCIL_DEFAULT(nullptr));
+hipError_t hipMemset3DAsync(hipPitchedPtr to, int value, hipExtent extent,
+                            hipStream_t stream STENCIL_DEFAULT(nullptr));
 
 hipError_t hipGetSymbolAddress(void** pointer, const void* symbol);
 hipError_t hipGetSymbolSize(size_t* bytes, const void* symbol);
-hipError_t hipMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset STENCIL_DEFAULT(0),
+hipError_t hipMemcpyToSymbol(const void* symbol, const void* from, size_t bytes,
+                             size_t offset STENCIL_DEFAULT(0),
                              hipMemcpyKind kind STENCIL_DEFAULT(hipMemcpyHostToDevice));
 hipError_t hipMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
                                   hipMemcpyKind kind, hipStream_t stream STENCIL_DEFAULT(nullptr));
-hipError_t hipMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset STENCIL_DEFAULT(0),
+hipError_t hipMemcpyFromSymbol(void* to, const void* symbol, size_t bytes,
+                               size_t offset STENCIL_DEFAULT(0),
                                hipMemcpyKind kind STENCIL_DEFAULT(hipMemcpyDeviceToHost));
 hipError_t hipMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
-                                    hipMemcpyKind kind, hipStream_t stream STENCIL_DEFAULT(nullptr));
+                                    hipMemcpyKind kind,
+                                    hipStream_t stream STENCIL_DEFAULT(nullptr));
 
 hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest);
 hipError_t hipStreamCreate(hipStream_t* stream);
@@ -130,7 +143,8 @@ hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags);
 hipError_t hipStreamGetPriority(hipStream_t stream, int* priority);
 hipError_t hipStreamQuery(hipStream_t stream);
 hipError_t hipStreamSynchronize(hipStream_t stream);
-hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags STENCIL_DEFAULT(0));
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event,
+                              unsigned flags STENCIL_DEFAULT(0));
 hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* data,
                                 unsigned flags);
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data);
@@ -143,15 +157,24 @@ hipError_t hipEventQuery(hipEvent_t event);
 hipError_t hipEventSynchronize(hipEvent_t event);
 hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop);
 
-hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes STENCIL_DEFAULT(0), hipStream_t stream STENCIL_DEFAULT(nullptr));
-hipError_t hipLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes STENCIL_DEFAULT(0), hipStream_t stream STENCIL_DEFAULT(nullptr));
+hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                           size_t shared_bytes STENCIL_DEFAULT(0),
+                           hipStream_t stream STENCIL_DEFAULT(nullptr));
+hipError_t hipLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                      size_t shared_bytes STENCIL_DEFAULT(0),
+                                      hipStream_t stream STENCIL_DEFAULT(nullptr));
 hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* kernel);
 hipError_t hipFuncSetAttribute(const void* kernel, hipFuncAttribute attribute, int value);
 hipError_t hipFuncSetCacheConfig(const void* kernel, hipFuncCache_t preference);
 hipError_t hipFuncSetSharedMemConfig(const void* kernel, hipSharedMemConfig banks);
-hipError_t hipOccupancyMaxPotentialBlockSize(int* blocks, int* threads, const void* kernel, size_t shared_bytes STENCIL_DEFAULT(0), int most_threads STENCIL_DEFAULT(0));
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads, size_t shared_bytes);
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads, size_t shared_bytes, unsigned flags);
+hipError_t hipOccupancyMaxPotentialBlockSize(int* blocks, int* threads, const void* kernel,
+                                             size_t shared_bytes STENCIL_DEFAULT(0),
+                                             int most_threads STENCIL_DEFAULT(0));
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                        int threads, size_t shared_bytes);
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
+                                                                 int threads, size_t shared_bytes,
+                                                                 unsigned flags);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "unit/marked_line.hpp"
+#include "emulator/tests/marked_line.hpp"
 
 namespace stencil::diagnostics {
 namespace {

@@ -2,7 +2,6 @@ function(add_harness name)
   add_executable(${name} harness.cpp)
   target_compile_options(${name} PRIVATE -g)
   target_link_libraries(${name} PRIVATE stencil_quick_build ${ARGN})
-  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   target_compile_definitions(${name} PRIVATE
     "FAULTY_SOURCE=\"${CMAKE_CURRENT_SOURCE_DIR}/faulty.cpp\"")
   set_target_properties(${name} PROPERTIES
@@ -23,7 +22,6 @@ endfunction()
 
 add_harness(test-mpi-watch stencil_mpi_watch)
 if(LAB_BACKEND STREQUAL "cpu")
-  set(LAB_TREE "${PROJECT_BINARY_DIR}")
   stencil_device_sources(test-mpi-watch watched correct.cpp faulty.cpp)
 else()
   target_sources(test-mpi-watch PRIVATE correct.cpp faulty.cpp)
@@ -38,8 +36,6 @@ endforeach()
 if(LAB_BACKEND STREQUAL "cpu")
   add_harness(test-mpi-watch-alone stencil_mpi_layer)
   target_sources(test-mpi-watch-alone PRIVATE correct.cpp faulty.cpp
-    "${PROJECT_SOURCE_DIR}/common/emulator/mpi/hooks_without_emulator.cpp")
-  # It shares two sources with test-mpi-watch, and so their dependency on the translator.
-  add_dependencies(test-mpi-watch-alone hip-translate)
+    "${LAB_EMULATOR}/mpi/hooks_without_emulator.cpp")
   add_mpi_test(mpi-watch-alone 4 test-mpi-watch-alone)
 endif()

@@ -4,7 +4,7 @@
 #include <random>
 #include <thread>
 
-#include "unit/mpi/scenario.hpp"
+#include "emulator/tests/mpi/scenario.hpp"
 
 namespace stencil::testing {
 namespace {

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "unit/mpi/scenario.hpp"
+#include "emulator/tests/mpi/scenario.hpp"
 
 namespace stencil::testing {
 namespace {

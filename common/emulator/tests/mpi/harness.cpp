@@ -7,8 +7,8 @@
 
 #include "emulator/diagnostics/diagnostics.hpp"
 #include "emulator/mpi/watch.hpp"
-#include "unit/marked_line.hpp"
-#include "unit/mpi/scenario.hpp"
+#include "emulator/tests/marked_line.hpp"
+#include "emulator/tests/mpi/scenario.hpp"
 
 namespace stencil::testing {
 

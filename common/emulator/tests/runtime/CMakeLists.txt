@@ -1,9 +1,3 @@
-if(NOT LAB_BACKEND STREQUAL "cpu")
-  return()
-endif()
-
-set(LAB_TREE "${PROJECT_BINARY_DIR}")
-
 stencil_add_unit_test(translator SOURCES translator_test.cpp LIBRARIES stencil_translator)
 
 add_library(emulator_scenarios OBJECT scenario_test.cpp)
@@ -24,7 +18,7 @@ foreach(flavour IN ITEMS unwatched watched)
 
   add_executable(benchmark-${flavour} EXCLUDE_FROM_ALL)
   stencil_device_sources(benchmark-${flavour} ${flavour} benchmark.hip)
-  target_link_libraries(benchmark-${flavour} PRIVATE stencil_options)
+  target_link_libraries(benchmark-${flavour} PUBLIC stencil_options)
 endforeach()
 
 add_custom_target(emulator-benchmark

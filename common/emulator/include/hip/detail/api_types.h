@@ -311,6 +311,7 @@ STENCIL_MAKER hipPos make_hipPos(size_t x, size_t y, size_t z) {
   STENCIL_RETURN(hipPos, x, y, z);
 }
 
-STENCIL_MAKER hipPitchedPtr make_hipPitchedPtr(void* start, size_t pitch, size_t xsize, size_t ysize) {
+STENCIL_MAKER hipPitchedPtr make_hipPitchedPtr(void* start, size_t pitch, size_t xsize,
+                                               size_t ysize) {
   STENCIL_RETURN(hipPitchedPtr, start, pitch, xsize, ysize);
 }

@@ -34,7 +34,7 @@ T update_atomically(T* address, Atomic kind, Update update) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 #define STENCIL_ATOMIC(name, kind, new_value)                                        \
   template <class T>                                                                 \
-  T name(T* address, hip_emulator::Same<T> value) {                                \
+  T name(T* address, hip_emulator::Same<T> value) {                                  \
     return update_atomically(address, hip_emulator::Atomic::kind,                    \
                              [value]([[maybe_unused]] T old) { return new_value; }); \
   }

@@ -159,16 +159,16 @@ inline void __syncwarp(hip_emulator::LaneMask mask = ~0ULL, hip_emulator::Source
 }
 
 // Each lane reads every other, since a mask need not have the shape that a tree needs.
-#define STENCIL_WARP_REDUCTION(name, combined) \
-  template <class T> \
+#define STENCIL_WARP_REDUCTION(name, combined)                                        \
+  template <class T>                                                                  \
   T name(hip_emulator::LaneMask mask, T value, hip_emulator::SourceLine where = {}) { \
-    hip_emulator::Lanes rest = __ballot_sync(mask, 1, where); \
-    T a = __shfl_sync(mask, value, __builtin_ctzll(rest), warpSize, where); \
-    while ((rest &= rest - 1) != 0) { \
-      const T b = __shfl_sync(mask, value, __builtin_ctzll(rest), warpSize, where); \
-      a = (combined); \
-    } \
-    return a; \
+    hip_emulator::Lanes rest = __ballot_sync(mask, 1, where);                         \
+    T a = __shfl_sync(mask, value, __builtin_ctzll(rest), warpSize, where);           \
+    while ((rest &= rest - 1) != 0) {                                                 \
+      const T b = __shfl_sync(mask, value, __builtin_ctzll(rest), warpSize, where);   \
+      a = (combined);                                                                 \
+    }                                                                                 \
+    return a;                                                                         \
   }
 STENCIL_WARP_REDUCTION(__reduce_add_sync, a + b)
 STENCIL_WARP_REDUCTION(__reduce_min_sync, b < a ? b : a)

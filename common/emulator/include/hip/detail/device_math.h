@@ -7,14 +7,16 @@
 #include <type_traits>
 
 // Like fmin and fmax, these prefer a number to NaN.
-template <class A, class B, class = std::enable_if_t<std::is_arithmetic_v<std::common_type_t<A, B>>>>
+template <class A, class B,
+          class = std::enable_if_t<std::is_arithmetic_v<std::common_type_t<A, B>>>>
 constexpr auto min(A a, B b) {
   const std::common_type_t<A, B> left = a;
   const std::common_type_t<A, B> right = b;
   return right < left || __builtin_isnan(static_cast<double>(left)) ? right : left;
 }
 
-template <class A, class B, class = std::enable_if_t<std::is_arithmetic_v<std::common_type_t<A, B>>>>
+template <class A, class B,
+          class = std::enable_if_t<std::is_arithmetic_v<std::common_type_t<A, B>>>>
 constexpr auto max(A a, B b) {
   const std::common_type_t<A, B> left = a;
   const std::common_type_t<A, B> right = b;

@@ -19,7 +19,8 @@ using KernelCaller = void (*)(const void* kernel, void** arguments);
 void note_kernel(const void* kernel, KernelCaller caller, size_t parameters, bool is_plain);
 
 template <class... Parameters, size_t... Index>
-void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments, std::index_sequence<Index...>) {
+void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,
+               std::index_sequence<Index...>) {
   kernel(*static_cast<std::remove_reference_t<Parameters>*>(arguments[Index])...);
 }
 
@@ -27,16 +28,19 @@ void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,
 template <class... Parameters>
 void* address_of_kernel(void (*kernel)(Parameters...)) {
   const auto caller = [](const void* address, void** arguments) {
-    call_with((void (*)(Parameters...))address, arguments, std::index_sequence_for<Parameters...>());
+    call_with((void (*)(Parameters...))address, arguments,
+              std::index_sequence_for<Parameters...>());
   };
-  note_kernel((void*)kernel, caller, sizeof...(Parameters), (std::is_trivially_copyable_v<Parameters> && ...));
+  note_kernel((void*)kernel, caller, sizeof...(Parameters),
+              (std::is_trivially_copyable_v<Parameters> && ...));
   return (void*)kernel;
 }
 
 /// `(void*)x` becomes `(void*)(AnyAddress)x`, which is the same address.
 class AnyAddress {
  public:
-  template <class... Parameters, class = std::enable_if_t<(std::is_copy_constructible_v<Parameters> && ...)>>
+  template <class... Parameters,
+            class = std::enable_if_t<(std::is_copy_constructible_v<Parameters> && ...)>>
   explicit AnyAddress(void (*kernel)(Parameters...)) : address_(address_of_kernel(kernel)) {}
 
   template <class T>
@@ -54,23 +58,31 @@ class AnyAddress {
 }  // namespace hip_emulator
 
 template <class... Parameters>
-hipError_t hipLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments, size_t shared_bytes = 0, hipStream_t stream = nullptr) {
-  return hipLaunchKernel(hip_emulator::address_of_kernel(kernel), grid, block, arguments, shared_bytes, stream);
+hipError_t hipLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+                           size_t shared_bytes = 0, hipStream_t stream = nullptr) {
+  return hipLaunchKernel(hip_emulator::address_of_kernel(kernel), grid, block, arguments,
+                         shared_bytes, stream);
 }
 
 template <class... Parameters>
-hipError_t hipLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments, size_t shared_bytes = 0, hipStream_t stream = nullptr) {
-  return hipLaunchCooperativeKernel(hip_emulator::address_of_kernel(kernel), grid, block, arguments, shared_bytes, stream);
+hipError_t hipLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block,
+                                      void** arguments, size_t shared_bytes = 0,
+                                      hipStream_t stream = nullptr) {
+  return hipLaunchCooperativeKernel(hip_emulator::address_of_kernel(kernel), grid, block, arguments,
+                                    shared_bytes, stream);
 }
 
 template <class... Parameters>
-hipError_t hipOccupancyMaxPotentialBlockSize(int* blocks, int* threads, void (*kernel)(Parameters...), size_t shared_bytes = 0, int most_threads = 0) {
-  return hipOccupancyMaxPotentialBlockSize(blocks, threads, hip_emulator::address_of_kernel(kernel), shared_bytes, most_threads);
+hipError_t hipOccupancyMaxPotentialBlockSize(int* blocks, int* threads,
+                                             void (*kernel)(Parameters...), size_t shared_bytes = 0,
+                                             int most_threads = 0) {
+  return hipOccupancyMaxPotentialBlockSize(blocks, threads, hip_emulator::address_of_kernel(kernel),
+                                           shared_bytes, most_threads);
 }
 
-#define STENCIL_KERNEL_FIRST(call) \
-  template <class... Parameters, class... Rest> \
-  hipError_t call(void (*kernel)(Parameters...), Rest... rest) { \
+#define STENCIL_KERNEL_FIRST(call)                                 \
+  template <class... Parameters, class... Rest>                    \
+  hipError_t call(void (*kernel)(Parameters...), Rest... rest) {   \
     return call(hip_emulator::address_of_kernel(kernel), rest...); \
   }
 STENCIL_KERNEL_FIRST(hipFuncSetAttribute)
@@ -78,10 +90,10 @@ STENCIL_KERNEL_FIRST(hipFuncSetCacheConfig)
 STENCIL_KERNEL_FIRST(hipFuncSetSharedMemConfig)
 #undef STENCIL_KERNEL_FIRST
 
-#define STENCIL_KERNEL_SECOND(call) \
-  template <class Result, class... Parameters, class... Rest> \
+#define STENCIL_KERNEL_SECOND(call)                                              \
+  template <class Result, class... Parameters, class... Rest>                    \
   hipError_t call(Result* result, void (*kernel)(Parameters...), Rest... rest) { \
-    return call(result, hip_emulator::address_of_kernel(kernel), rest...); \
+    return call(result, hip_emulator::address_of_kernel(kernel), rest...);       \
   }
 STENCIL_KERNEL_SECOND(hipFuncGetAttributes)
 STENCIL_KERNEL_SECOND(hipOccupancyMaxActiveBlocksPerMultiprocessor)

@@ -7,10 +7,11 @@
 #include <type_traits>
 
 // The calls that return a pointer also take the address of a typed one.
-#define STENCIL_TYPED_POINTER(call) \
-  template <class T, class... Rest> \
-  typename std::enable_if<!std::is_same<T, void>::value, hipError_t>::type call(T** pointer, Rest... rest) { \
-    return call((void**)pointer, rest...); \
+#define STENCIL_TYPED_POINTER(call)                                                             \
+  template <class T, class... Rest>                                                             \
+  typename std::enable_if<!std::is_same<T, void>::value, hipError_t>::type call(T** pointer,    \
+                                                                                Rest... rest) { \
+    return call((void**)pointer, rest...);                                                      \
   }
 STENCIL_TYPED_POINTER(hipMalloc)
 STENCIL_TYPED_POINTER(hipMallocPitch)

@@ -46,11 +46,11 @@ constexpr HIP_vector_type<T, N> broadcast(T value) {
     return a;                                                                          \
   }                                                                                    \
   template <class T, int N>                                                            \
-  constexpr auto operator op(HIP_vector_type<T, N> a, hip_emulator::Same<T> b) {     \
+  constexpr auto operator op(HIP_vector_type<T, N> a, hip_emulator::Same<T> b) {       \
     return a op hip_emulator::broadcast<T, N>(b);                                      \
   }                                                                                    \
   template <class T, int N>                                                            \
-  constexpr auto operator op(hip_emulator::Same<T> a, HIP_vector_type<T, N> b) {     \
+  constexpr auto operator op(hip_emulator::Same<T> a, HIP_vector_type<T, N> b) {       \
     return hip_emulator::broadcast<T, N>(a) op b;                                      \
   }                                                                                    \
   template <class T, int N, class Operand>                                             \

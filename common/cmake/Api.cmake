@@ -1,0 +1,31 @@
+# The two committed files that are made from the API table: the NVIDIA back end's names, and the
+# manual's list. The target update-api writes them, and the tests api.* hold them to the table.
+
+block()
+  stencil_read_api_table()
+  set(made "${PROJECT_BINARY_DIR}/from-api-table")
+  file(CONFIGURE OUTPUT "${made}/common/gpu/cuda/hip/hip_names.h" @ONLY CONTENT [[
+/// @file
+/// HIP's names as CUDA's. Made from the emulator's API table: change that, and not this file.
+#pragma once
+
+// clang-format off
+@api_hip_names@// clang-format on
+]])
+  file(CONFIGURE OUTPUT "${made}/docs/api.md" @ONLY CONTENT [[
+# The API list
+
+This page lists the host API that [the emulator](emulator.md) has, in both spellings. Every HIP name
+here also works on the NVIDIA back end. The page is made from the table
+`common/emulator/names/api.txt`.
+
+## What the emulator lacks
+
+A program that uses one of these gets one error of the kind `unsupported`, which names it.
+
+@api_lacks_list@
+## What it has
+@api_has_list@]])
+  add_custom_target(update-api VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E copy_directory "${made}" "${PROJECT_SOURCE_DIR}")
+endblock()

@@ -1,0 +1,78 @@
+#include "lab/building/recipe.hpp"
+
+#include "lab/course/formats.hpp"
+#include "support/text.hpp"
+
+namespace stencil::lab {
+namespace {
+
+/// Returns a tool's command, with `{tree}` filled in.
+Command tool(const Tree& tree, const std::vector<std::vector<std::string>>& parts) {
+  // The compiler must speak plain English, and only the request says whether it watches.
+  Command command{{}, {{"LC_ALL", "C"}, {"GCC_COLORS", ""}, {"LAB_FAST", ""}}};
+  for (const auto& part : parts) {
+    for (const std::string& word : part) {
+      command.words.push_back(word.starts_with("{tree}") ? tree.root.string() + word.substr(6)
+                                                         : word);
+    }
+  }
+  return command;
+}
+
+std::vector<std::string> include_flags(const Tree& tree, const Recipe& recipe) {
+  std::vector<std::string> flags;
+  for (const std::string& folder : recipe.includes) {
+    flags.push_back("-I" + fs::weakly_canonical(tree.course / folder).string());
+  }
+  return flags;
+}
+
+std::vector<std::string> emulator_flags(const BuildRequest& request) {
+  std::vector<std::string> flags;
+  if (request.tree.is_emulator() && request.watching == Watching::unwatched) {
+    flags.emplace_back("--fast");
+  }
+  // A build under limits happens once, and may write in one folder only.
+  if (request.tree.is_emulator() && !request.limits) {
+    flags.insert(flags.end(), {"--cache", request.state / "cache/headers"});
+  }
+  return flags;
+}
+
+}  // namespace
+
+std::vector<Command> build_commands(const BuildRequest& request, const fs::path& product) {
+  const Tree& tree = request.tree;
+  const Recipe recipe = read_recipe(tree.built("exercise/recipe.json"));
+  const std::vector<std::string> sources(request.sources.begin(), request.sources.end());
+  if (request.lesson == nullptr && tree.is_emulator()) {
+    return {tool(tree, {{tree.built("bin/lab-cc"), "-std=c++20", "-o", product},
+                        recipe.warnings,
+                        emulator_flags(request),
+                        sources,
+                        request.options.flags(),
+                        include_flags(tree, recipe)})};
+  }
+  Recipe own{
+      .link = {"-Xlinker", "-rpath", "-Xlinker", "{tree}/lib"},
+      .libraries = {"{tree}/lib/libstencil_mpi_watch.so", "{tree}/lib/libstencil_diagnostics.so"}};
+  if (request.lesson != nullptr) {
+    const std::string name = request.lesson->name + "-" + tree.flavour(request.watching) + ".json";
+    own = read_recipe(tree.built("exercise/lessons/" + name));
+  }
+  std::vector<Command> commands;
+  std::vector<std::string> objects;
+  for (const std::string& source : sources) {
+    objects.push_back(product.string() + "." + std::to_string(objects.size()) + ".o");
+    commands.push_back(tool(tree, {recipe.compile,
+                                   emulator_flags(request),
+                                   include_flags(tree, own),
+                                   include_flags(tree, recipe),
+                                   {"-c", source, "-o", objects.back()}}));
+  }
+  commands.push_back(tool(
+      tree, {recipe.link, own.link, {"-o", product}, objects, own.libraries, recipe.libraries}));
+  return commands;
+}
+
+}  // namespace stencil::lab

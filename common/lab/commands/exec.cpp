@@ -1,0 +1,93 @@
+/// @file
+/// The commands for code that is no lesson's: exec, with and build.
+#include "lab/commands/exec.hpp"
+
+#include <algorithm>
+
+#include "lab/commands/terminal.hpp"
+#include "lab/course/launcher.hpp"
+#include "support/console.hpp"
+
+namespace stencil::lab {
+namespace {
+
+/// A program stops itself at its time limit, and names the line. This is for one that does not.
+constexpr Seconds timeout_margin{10};
+
+std::vector<fs::path> distinct_files(const std::vector<std::string>& names) {
+  std::vector<fs::path> files;
+  for (const std::string& name : names) {
+    if (const fs::path file = fs::canonical(name); std::ranges::count(files, file) == 0) {
+      files.push_back(file);
+    }
+  }
+  return files;
+}
+
+fs::path state_for_exec() {
+  const auto root = Workspace::find_root();
+  return root ? *root / ".lab" : user_cache();
+}
+
+/// Each option of a run is a variable of the program's environment.
+std::map<std::string, std::string> as_variables(const EmulatorOptions& options) {
+  std::map<std::string, std::string> variables;
+  for (const auto& [name, value] : {std::pair{"LAB_WARP_SIZE", options.warp},
+                                    {"LAB_GPU_AWARE", options.gpu_aware ? 1 : 0},
+                                    {"LAB_FAST", options.fast ? 1 : 0},
+                                    {"LAB_TIMEOUT", options.timeout},
+                                    {"LAB_MEMORY", options.memory_mb}}) {
+    if (value != 0) {
+      variables[name] = std::to_string(value);
+    }
+  }
+  return variables;
+}
+
+Watching watching_unless(bool fast) {
+  return fast ? Watching::unwatched : Watching::watched;
+}
+
+}  // namespace
+
+Exit exec_files(const ExecOptions& options) {
+  const Tree tree = working_backends("cpu").front().tree;
+  const Build program = build_or_stop(
+      {.tree = tree,
+       .watching = watching_unless(options.emulator.fast || setting("LAB_FAST") == "1"),
+       .sources = distinct_files(options.files),
+       .state = state_for_exec(),
+       .options = options.compiler});
+  Command command{{program.product}, as_variables(options.emulator)};
+  command.add(options.arguments);
+  if (options.ranks > 0) {
+    require_world(tree, options.ranks);  // A foreign program cannot assert its world itself.
+    command = on_ranks(tree, options.ranks, Tuning::quick_start, command);
+  }
+  const int timeout = options.emulator.timeout;
+  const Seconds limit = timeout == 0 ? Seconds::max() : Seconds(timeout) + timeout_margin;
+  return hand_over(command, options.ranks > 0, limit) == 0 ? Exit::passed : Exit::wrong;
+}
+
+int run_with_emulator(const std::vector<std::string>& words, const EmulatorOptions& options) {
+  const Tree tree = working_backends("cpu").front().tree;
+  Command command{{tree.built("bin/lab-cc"), "--with"}, as_variables(options)};
+  command.environment.merge(launcher_environment(tree, Tuning::quick_start));
+  return hand_over(command.add(words), false);
+}
+
+Exit build_files(const BuildOptions& options) {
+  const Tree tree = own_tree();
+  const Workspace course(tree.course);
+  const TemporaryFolder state(fs::temp_directory_path());
+  const Build result =
+      build_or_stop({.tree = tree,
+                     .watching = watching_unless(options.fast),
+                     .lesson = options.lesson.empty() ? nullptr : &course.lesson(options.lesson),
+                     .sources = distinct_files(options.files),
+                     .state = state.path()});
+  fs::copy_file(result.product, options.output, fs::copy_options::overwrite_existing);
+  return Exit::passed;
+}
+
+}  // namespace stencil::lab
