@@ -258,9 +258,7 @@ class ArgumentReader {
                              : name.ends_with(".c") ? Language::c
                                                     : Language::cxx;
     const bool stays_cuda = by_name == Language::cuda && language_ == Language::cxx;
-    job_.sources.push_back(
-        {file, stays_cuda ? by_name : language_.value_or(by_name), job_.link.size()});
-    job_.link.emplace_back();
+    job_.sources.push_back({file, stays_cuda ? by_name : language_.value_or(by_name)});
   }
 
   std::deque<std::string> rest_;

@@ -84,7 +84,7 @@ inline constexpr FlagGroup flag_groups[] = {
      "-fdiagnostics-color* -Winvalid-pch -pipe -static-lib*"},
     {Use::gpu_code,
      "-ptx --ptx -cubin --cubin -fatbin --fatbin --genco --cuda-device-only --offload-device-only "
-     "-emit-llvm"},
+     "-emit-llvm -mcpu=gfx* -target"},
     {Use::sanitizer, "-fsanitize=*"},
 
     {Use::stop_at_objects, "-c --compile -dc --device-c -dw --device-w"},

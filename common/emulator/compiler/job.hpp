@@ -32,7 +32,6 @@ enum class Product {
 struct Input {
   fs::path file;
   Language language = Language::cxx;
-  std::size_t place = 0;  ///< Of its object in Job::link.
 };
 
 struct Job {
@@ -44,8 +43,8 @@ struct Job {
   std::string cxx_standard = "gnu++20";
   Words preprocess;  ///< For the preprocessor alone.
   Words compile;     ///< For it and the compiler.
-  Words link;        ///< Flags, objects and libraries in their order, with a gap for each source.
-  Words objects;     ///< The objects among those.
+  Words link;        ///< Flags, objects and libraries in their order.
+  Words objects;     ///< The files among those.
   bool is_fast = false;
   bool is_for_harness = false;
   bool prints_commands = false;

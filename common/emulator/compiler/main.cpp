@@ -1,5 +1,5 @@
 /// @file
-/// lab-cc, the emulator's compiler. Under the names hipcc, nvcc and hipconfig it stands for those.
+/// lab-cc, the emulator's compiler. Under the name of a tool of ROCm or CUDA it stands for that.
 #include <algorithm>
 #include <cstdio>
 
@@ -9,6 +9,7 @@
 #include "support/console.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace stencil::compiler {
 namespace {
@@ -71,6 +72,11 @@ int run(const std::string& name, const Words& arguments) {
   if (name == "hipconfig") {
     return answer_as_hipconfig(arguments);
   }
+  if (name == "hipify-perl") {
+    throw Error(Exit::usage,
+                "hipify-perl is a part of ROCm, and not of the emulator, which builds CUDA code as "
+                "it is. Run it outside `lab with`, or give the .cu files to nvcc");
+  }
   if (first == "--with") {
     if (arguments.size() < 2) {
       throw Error(Exit::usage, "--with needs a command, such as make");
@@ -84,7 +90,8 @@ int run(const std::string& name, const Words& arguments) {
   if (first.starts_with("-print-") || first.starts_with("-dump")) {
     return hand_over(Command{{host_compiler()}}.add(arguments));
   }
-  const Role role = name == "hipcc" ? Role::hipcc : name == "nvcc" ? Role::nvcc : Role::lab_cc;
+  const bool is_amds = name == "hipcc" || contains(name, "clang");
+  const Role role = is_amds ? Role::hipcc : name == "nvcc" ? Role::nvcc : Role::lab_cc;
   return build(read_arguments(role, arguments)) ? 0 : 1;
 }
 

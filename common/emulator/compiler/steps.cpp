@@ -38,18 +38,18 @@ class Steps {
     if (!links && job_.sources.size() > 1 && !job_.output.empty()) {
       throw Error(Exit::usage, "-o names one file, but there are several sources and no link");
     }
+    Words compiled;
     for (const Input& source : job_.sources) {
       const char* const ending = job_.product == Product::assembly ? ".s" : ".o";
       const std::string name = source.file.stem().string() + ending;
       const fs::path object =
-          links ? scratch(std::to_string(source.place) + "-" + name) : output_or(name);
+          links ? scratch(std::to_string(compiled.size()) + "-" + name) : output_or(name);
       if (!compile(source, object)) {
         return false;
       }
-      job_.link[source.place] = object;
-      job_.objects.push_back(object);
+      compiled.push_back(object);
     }
-    return !links || link();
+    return !links || link(compiled);
   }
 
  private:
@@ -160,16 +160,19 @@ class Steps {
     }
   }
 
-  bool link() const {
+  bool link(const Words& compiled) const {
     if (job_.product == Product::archive) {
       fs::remove(output_or("a.a"));
-      return show(run({archiver(), "rcs", output_or("a.a")}, job_.objects));
+      return show(
+          run(Command{{archiver(), "rcs", output_or("a.a")}}.add(compiled).words, job_.objects));
     }
     Command linker{{host_compiler(), "-o", output_or("a.out")}};
     if (job_.product == Product::shared_library) {
       linker.add({"-shared"});
     }
-    return show(run(linker.add(job_.link).words, link_flags(job_)));
+    // hipcc and nvcc take a library before the file that needs it.
+    linker.add(compiled).add({"-Wl,--start-group"}).add(job_.link).add({"-Wl,--end-group"});
+    return show(run(linker.words, link_flags(job_)));
   }
 
   Job job_;

@@ -13,6 +13,8 @@
 #include "emulator/inspect.hpp"
 #include "emulator/names/names.hpp"
 #include "emulator/runtime/allocator.hpp"
+#include "emulator/runtime/launch.hpp"
+#include "emulator/runtime/scheduler.hpp"
 
 namespace hip_emulator {
 namespace {
@@ -40,6 +42,9 @@ std::optional<std::size_t> number_in(const char* name, std::size_t least, std::s
 /// Fits a diagnostic to the program: its spelling, and the options that a run has.
 void fit_to_program(Diagnostic& diagnostic) {
   if (diagnostic.kind == Kind::timeout && program.timeout_seconds) {
+    if (diagnostic.where.file.empty() && the<Scheduler>().running()) {  // Between two threads.
+      diagnostic.where = diagnostics::locate(the<RunningLaunch>().operation.issued_at);
+    }
     diagnostic.message = fmt::format("still running here when the time limit of {} s ran out",
                                      *program.timeout_seconds);
     diagnostic.advice = fmt::format(

@@ -1,8 +1,11 @@
 # The folder toolkit/ of a tree, which is laid out like an install of ROCm or CUDA.
 set(toolkit "${PROJECT_BINARY_DIR}/toolkit")
-file(MAKE_DIRECTORY "${toolkit}/bin")
-foreach(name IN ITEMS hipcc nvcc hipconfig)
+file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/llvm/bin")
+foreach(name IN ITEMS hipcc amdclang++ nvcc hipconfig hipify-perl)
   file(CREATE_LINK ../../bin/lab-cc "${toolkit}/bin/${name}" SYMBOLIC)
+endforeach()
+foreach(name IN ITEMS clang clang++ amdclang++)
+  file(CREATE_LINK ../../../bin/lab-cc "${toolkit}/llvm/bin/${name}" SYMBOLIC)
 endforeach()
 foreach(name IN ITEMS lib lib64)
   file(CREATE_LINK ../lib "${toolkit}/${name}" SYMBOLIC)

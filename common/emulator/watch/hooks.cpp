@@ -50,7 +50,7 @@ void store_sincos(T angle, T* sine, T* cosine, const void* return_address) {
 
 /// Runs after the program's own destructors. A checker asks live_allocations() instead.
 [[gnu::destructor]] void warn_of_leaks() {
-  if (!program_is_watched || diagnostics::error_count() > 0) {
+  if (!program_is_watched || diagnostics::error_count() > 0 || program.was_refused_memory) {
     return;
   }
   std::vector<Region*> leaks = Allocator::live();

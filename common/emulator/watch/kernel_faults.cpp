@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "emulator/runtime/launch.hpp"
+#include "emulator/runtime/program.hpp"
 
 namespace hip_emulator {
 namespace {
@@ -24,10 +25,16 @@ const char* verb(Access access) {
   return access.writes() ? "writes" : "reads";
 }
 
-constexpr const char* lockstep_advice =
-    "volatile does not make the lanes of a warp run in step. Code that relies on that works on "
-    "AMD GPUs, and is unsafe on NVIDIA's since Volta. Pass the values with __shfl_down, or put "
-    "__syncthreads() between each read and the next write.";
+const char* lockstep_advice() {
+  return program.is_cuda ? "volatile does not make the lanes of a warp run in step, which GPUs "
+                           "since Volta do not promise. Pass the values with __shfl_down_sync, or "
+                           "put __syncwarp() between each read and the next write."
+                         : "volatile does not make the lanes of a warp run in step. Code that "
+                           "relies on that works on "
+                           "AMD GPUs, and is unsafe on NVIDIA's since Volta. Pass the values with "
+                           "__shfl_down, or put "
+                           "__syncthreads() between each read and the next write.";
+}
 
 constexpr const char* refill_advice =
     "The barrier after the write makes the readers wait, but nothing makes the writer wait for "
@@ -99,7 +106,7 @@ Diagnostic describe_race(const Race& race, const ThreadOrder& order, bool refill
           .notes = {{line_of(other),
                      subject.writes() ? "the other write is here" : "the write is here"}},
           .advice = same_block && relies_on_lockstep(subject, other)
-                        ? lockstep_advice
+                        ? lockstep_advice()
                         : race_advice(same_block, subject.writes(),
                                       subject.is_atomic() || other.is_atomic())};
 }

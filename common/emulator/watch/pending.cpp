@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emulator/runtime/program.hpp"
 #include "emulator/watch/sites.hpp"
 
 namespace hip_emulator {
@@ -35,8 +36,12 @@ std::vector<diagnostics::Note> places_of(const Party& party) {
 
 const char* advice_for(const Party& party, const Work& work) {
   if (work.lane == Timeline::staged_lane) {
-    return "On AMD this copy has landed when it returns, but on NVIDIA an upload from pageable "
-           "memory may still be under way. Follow it with hipStreamSynchronize on its stream.";
+    return program.is_cuda ? "An upload from pageable memory may still be under way when the call "
+                             "returns. Follow it with hipStreamSynchronize on its stream."
+                           : "On AMD this copy has landed when it returns, but on NVIDIA an upload "
+                             "from pageable "
+                             "memory may still be under way. Follow it with hipStreamSynchronize "
+                             "on its stream.";
   }
   switch (party.role) {
     case Party::Role::host:

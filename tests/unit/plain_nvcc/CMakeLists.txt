@@ -3,8 +3,6 @@ if(NOT LAB_BACKEND STREQUAL "nvidia")
   return()
 endif()
 
-get_directory_property(LAB_DEVICE_COMMAND DIRECTORY "${PROJECT_SOURCE_DIR}/common"
-  DEFINITION LAB_DEVICE_COMMAND)
 list(REMOVE_ITEM LAB_DEVICE_COMMAND --expt-relaxed-constexpr)
 # nvcc only warns when a function for both sides calls one for the host.
 list(APPEND LAB_DEVICE_COMMAND -Werror=all-warnings)

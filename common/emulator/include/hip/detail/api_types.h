@@ -249,6 +249,7 @@ typedef struct hipDeviceProp_t {
   int tccDriver;
   int isLargeBar;
   int asicRevision;
+  int pageableMemoryAccessUsesHostPageTables;
   int maxTexture1D;
   int maxTexture2D[2];
   int maxTexture3D[3];
