@@ -253,6 +253,8 @@ typedef struct hipDeviceProp_t {
   int maxTexture1D;
   int maxTexture2D[2];
   int maxTexture3D[3];
+  int maxTexture1DLayered[2];
+  int maxTexture2DLayered[3];
 } hipDeviceProp_t;
 
 typedef struct hipFuncAttributes {
