@@ -23,3 +23,11 @@ add_library(stencil_bench_main STATIC bench/main.cpp)
 target_link_libraries(stencil_bench_main
   PUBLIC $<$<STREQUAL:${LAB_BACKEND},cpu>:stencil_mpi_watch> stencil_benchmarks
   PRIVATE stencil_quick_build)
+
+# These are half of a checker's compile time. The course's own headers stay out, since their names
+# could clash with those of a checker that does not include them.
+target_precompile_headers(stencil_checking PRIVATE <fmt/format.h> <hip/hip_runtime.h> <mpi.h>
+  <algorithm> <chrono> <cmath> <functional> <memory> <numeric> <optional> <span> <string> <vector>)
+foreach(library IN ITEMS stencil_benchmarks stencil_checker_main stencil_bench_main)
+  target_precompile_headers(${library} REUSE_FROM stencil_checking)
+endforeach()

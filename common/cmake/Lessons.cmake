@@ -29,6 +29,15 @@ function(stencil_add_entry_table)
   configure_file("${PROJECT_SOURCE_DIR}/common/module/entry.cpp.in" entries/${lesson}.cpp @ONLY)
   add_library(entry-${lesson} STATIC "${CMAKE_CURRENT_BINARY_DIR}/entries/${lesson}.cpp")
   target_link_libraries(entry-${lesson} PRIVATE headers-${lesson} stencil_exercise stencil_quick_build)
+
+  # A table is a few lines behind the library headers that the lessons' own headers need.
+  if(NOT TARGET entry_headers)
+    add_library(entry_headers OBJECT "${empty_source}")
+    target_link_libraries(entry_headers PRIVATE stencil_exercise stencil_quick_build)
+    target_precompile_headers(entry_headers PRIVATE
+      <hip/hip_runtime.h> <mpi.h> <functional> <iterator> <stdexcept> <string> <vector>)
+  endif()
+  target_precompile_headers(entry-${lesson} REUSE_FROM entry_headers)
 endfunction()
 
 # The reference as a library and as a module, and the list of what an exercise is linked with.
@@ -90,6 +99,7 @@ endfunction()
 function(stencil_add_checker)
   add_library(cases-${lesson} OBJECT "${home}/tests/checkers/${lesson}.cpp")
   target_link_libraries(cases-${lesson} PRIVATE stencil_checking headers-${lesson} stencil_quick_build)
+  target_precompile_headers(cases-${lesson} REUSE_FROM stencil_checking)
   foreach(role IN ITEMS checker bench)
     add_executable(${role}-${lesson} $<TARGET_OBJECTS:cases-${lesson}>)
     target_link_libraries(${role}-${lesson} PRIVATE stencil_${role}_main)

@@ -23,6 +23,8 @@ target_link_libraries(stencil_lab
   PUBLIC stencil_regions stencil_diagnostics
   PRIVATE stencil_tokenizer stencil_quick_build nlohmann_json::nlohmann_json)
 target_link_libraries(stencil_lab PUBLIC stencil_performance stencil_plotting PRIVATE stencil_trace fmt::fmt)
+# Each further batch would compile the templates of the JSON library again.
+set_target_properties(stencil_lab PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(lab main.cpp)
 target_link_libraries(lab PRIVATE stencil_lab stencil_quick_build CLI11::CLI11)
