@@ -1,6 +1,6 @@
 # The real `lab`, driven in temporary workspaces.
-add_executable(test-cli harness.cpp bench_test.cpp check_test.cpp commands_test.cpp grade_test.cpp
-  init_test.cpp pictures_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(test-cli harness.cpp ${sources})
 target_link_libraries(test-cli PRIVATE
   stencil_lab stencil_trace stencil_quick_build nlohmann_json::nlohmann_json
   GTest::gmock GTest::gtest_main)
@@ -10,12 +10,7 @@ target_compile_definitions(test-cli PRIVATE
 set_target_properties(test-cli PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 add_dependencies(test-cli lab)
 
-foreach(suite IN ITEMS Bench Check Endings Cache Gpu Commands Grade Mpi Init Install Pictures)
-  string(TOLOWER "cli-${suite}" name)
-  add_test(NAME ${name} COMMAND test-cli --gtest_filter=${suite}*.*)
-  set_tests_properties(${name} PROPERTIES LABELS cli TIMEOUT 600)
-endforeach()
-set_tests_properties(cli-bench cli-mpi cli-pictures PROPERTIES LABELS "cli;mpi")
+stencil_add_suites(test-cli cli LABELS cli MPI_SUITES "Mpi.*|Bench|Install|Pictures")
 
 # Whole made-up classes, which take minutes.
 add_custom_target(grade-classes

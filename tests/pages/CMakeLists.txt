@@ -10,7 +10,7 @@ if(LAB_BACKEND STREQUAL "cpu")
   set_target_properties(test-pages PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
   add_test(NAME pages COMMAND test-pages pages "${PROJECT_BINARY_DIR}")
-  set_tests_properties(pages PROPERTIES LABELS "cli;mpi" TIMEOUT 600)
+  set_tests_properties(pages PROPERTIES LABELS "cli;mpi" TIMEOUT 600 COST 15)
 
   set(complaints
     ":3: there is no anchor" ":4: there is no file" ":18: 'five' does not come next"
@@ -18,7 +18,7 @@ if(LAB_BACKEND STREQUAL "cpu")
     ":40: '99 absent ...' is not in" ":44: no test checks" ":49: 'form' is no kind"
     ":53: no comment names" "does not compile" "faulty.md:59" "complaints: 11")
   list(JOIN complaints ".*" complaints)
-  add_test(NAME pages.faulty COMMAND test-pages pages "${PROJECT_BINARY_DIR}" tests/pages/faulty.md)
-  set_tests_properties(pages.faulty PROPERTIES
-    LABELS cli TIMEOUT 300 PASS_REGULAR_EXPRESSION "${complaints}")
+  stencil_add_output_test(pages.faulty 1 "${complaints}"
+    test-pages pages "${PROJECT_BINARY_DIR}" tests/pages/faulty.md)
+  set_tests_properties(pages.faulty PROPERTIES LABELS cli TIMEOUT 300)
 endif()

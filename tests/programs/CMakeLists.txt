@@ -2,8 +2,7 @@
 add_executable(test-programs programs_test.cpp)
 target_link_libraries(test-programs PRIVATE
   stencil_lab stencil_quick_build nlohmann_json::nlohmann_json GTest::gmock)
-target_compile_definitions(test-programs PRIVATE
-  TREE_FOLDER="${PROJECT_BINARY_DIR}" BACKEND="${LAB_BACKEND}" MPIEXEC="${MPIEXEC_EXECUTABLE}")
+target_compile_definitions(test-programs PRIVATE TREE_FOLDER="${PROJECT_BINARY_DIR}")
 set_target_properties(test-programs PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 add_dependencies(test-programs course)
@@ -22,14 +21,8 @@ if(LAB_BACKEND STREQUAL "cpu")
   target_compile_definitions(test-programs PRIVATE UNREPAIRED_SOLVER="$<TARGET_FILE:unrepaired-solver>")
 endif()
 
-set(labels program mpi)
+set(labels program)
 if(NOT LAB_BACKEND STREQUAL "cpu")
   list(APPEND labels gpu)
 endif()
-foreach(suite IN ITEMS Laplace3d Sor3d Jacobi2d BadArguments)
-  string(TOLOWER "program-${suite}" name)
-  add_test(NAME ${name} COMMAND test-programs --gtest_filter=${suite}.*)
-  # Ranks that poll for messages crawl when they share their cores with other tests.
-  set_tests_properties(${name} PROPERTIES
-    LABELS "${labels}" PROCESSORS 8 TIMEOUT 900 SKIP_RETURN_CODE 77)
-endforeach()
+stencil_add_suites(test-programs program LABELS ${labels} MPI_SUITES "Sor3d|Jacobi2d|BadArguments")

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <numbers>
 
+#include "lab/course/formats.hpp"
 #include "lab/course/launcher.hpp"
 #include "support/text.hpp"
 
@@ -19,8 +20,9 @@ using nlohmann::json;
 using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
-Tree tree() {
-  return {.root = TREE_FOLDER, .backend = BACKEND, .mpiexec = MPIEXEC};
+const Tree& tree() {
+  static const Tree built = read_tree(TREE_FOLDER);
+  return built;
 }
 
 class ProgramTest : public testing::Test {
@@ -137,8 +139,11 @@ class Sor3d : public ProgramTest {
 
 TEST_F(Sor3d, GivesTheReferenceValuesOnAnyNumberOfRanks) {
   for (const std::string variant : {"staged", "overlapped", "fast"}) {
-    for (const int ranks : {1, 2, 3, 4, 8}) {
-      expect_row(n16, variant, ranks);
+    expect_row(n16, variant, 1);
+    // Parts of equal, even size, with neighbours along every axis.
+    expect_row(n16, variant, 8);
+    // Parts of odd or of unequal size, whose first cells differ in colour.
+    for (const int ranks : {2, 3, 4, 8}) {
       expect_row(ranks % 2 == 0 ? n30 : n32, variant, ranks);
     }
   }
@@ -326,10 +331,11 @@ TEST_F(BadArguments, AWorldOfAnotherSizeIsTheEnvironmentsFault) {
 
 int main(int argc, char** argv) try {
   testing::InitGoogleMock(&argc, argv);
-  const stencil::lab::Device device = stencil::lab::probe_device(stencil::lab::tree());
-  if (!device.ok && !stencil::lab::tree().is_emulator()) {
-    std::puts(device.error.c_str());
-    return 77;
+  if (!testing::GTEST_FLAG(list_tests) && !stencil::lab::tree().is_emulator()) {
+    if (const auto device = stencil::lab::probe_device(stencil::lab::tree()); !device.ok) {
+      std::puts(device.error.c_str());
+      return 77;
+    }
   }
   return RUN_ALL_TESTS();
 } catch (const std::exception& error) {
