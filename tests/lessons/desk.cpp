@@ -14,7 +14,19 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-lab::Lesson copy_lesson(const lab::Tree& tree, const std::string& name, const fs::path& root) {
+/// Removes all that is in `folder` but `kept`.
+void clear_but(const fs::path& folder, const std::string& kept) {
+  fs::create_directories(folder);
+  for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
+    if (entry.filename() != kept) {
+      fs::remove_all(entry);
+    }
+  }
+}
+
+lab::Lesson start_afresh(const lab::Tree& tree, const std::string& name, const fs::path& root) {
+  clear_but(root, ".lab");
+  clear_but(root / ".lab", "cache");
   const fs::path folder = root / "lessons" / name;
   fs::create_directories(folder);
   for (const auto& entry : fs::directory_iterator(tree.course / "lessons" / name)) {
@@ -49,10 +61,23 @@ Judgement read_judgement(const json& task, const fs::path& exercise) {
 
 }  // namespace
 
+Claim::Claim(const fs::path& parent) {
+  fs::create_directories(parent);
+  int number = 0;
+  do {
+    path_ = parent / std::to_string(++number);
+  } while (!fs::create_directory(mark()));
+}
+
+Claim::~Claim() {
+  std::error_code stays_taken;
+  fs::remove(mark(), stays_taken);
+}
+
 Desk::Desk(lab::Tree tree, const std::string& lesson)
     : tree_(std::move(tree)),
-      folder_(tree_.root / "tests/workspaces"),
-      lesson_(copy_lesson(tree_, lesson, folder_.path())) {}
+      folder_(tree_.root / "tests/desks"),
+      lesson_(start_afresh(tree_, lesson, folder_.path())) {}
 
 std::string Desk::solution() const {
   return read_file(tree_.course / "solutions" / lesson_.name / lesson_.exercise.filename());

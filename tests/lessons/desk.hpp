@@ -34,8 +34,24 @@ struct Check {
   std::vector<Judgement> tasks;
 };
 
-/// The workspace is temporary and lies in the build tree. It starts with the pristine skeleton,
-/// whatever the lesson's own folder holds by now.
+/// The sole use of one of the numbered folders in `parent`: the first that no other process has.
+class Claim {
+ public:
+  explicit Claim(const fs::path& parent);
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+  ~Claim();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path mark() const { return path_.string() + ".taken"; }
+
+  fs::path path_;
+};
+
+/// The workspace lies in the build tree, and keeps only the build cache of its last user. It starts
+/// with the pristine skeleton, whatever the lesson's own folder holds by now.
 class Desk {
  public:
   Desk(lab::Tree tree, const std::string& lesson);
@@ -54,7 +70,7 @@ class Desk {
 
  private:
   lab::Tree tree_;
-  TemporaryFolder folder_;
+  Claim folder_;
   lab::Lesson lesson_;
 };
 

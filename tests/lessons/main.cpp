@@ -162,9 +162,11 @@ bool holds(const std::string& name, const std::function<void()>& proof) {
 int prove(const fs::path& tree_root, const std::string& lesson, const std::string& what,
           const std::vector<fs::path>& files) {
   const lab::Tree tree = lab::read_tree(fs::canonical(tree_root));
-  if (const lab::Device device = lab::probe_device(tree); !tree.is_emulator() && !device.ok) {
-    std::cout << "skipped, since there is no GPU: " << device.error << '\n';
-    return SKIP_STATUS;
+  if (!tree.is_emulator()) {
+    if (const lab::Device device = lab::probe_device(tree); !device.ok) {
+      std::cout << "skipped, since there is no GPU: " << device.error << '\n';
+      return SKIP_STATUS;
+    }
   }
   const Desk desk(tree, lesson);
   if (what == "solution" || what == "skeleton") {
