@@ -160,7 +160,8 @@ fi
 jobs=$(getconf _NPROCESSORS_ONLN)
 jobs=$((jobs < 8 ? jobs : 8))
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}
-export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$jobs}
+# Tests spend a fifth of their time waiting, for a launcher or a time-out, so one more fits in.
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$((jobs < 8 ? jobs + 1 : 8))}
 
 case ${1:-} in
   course)
