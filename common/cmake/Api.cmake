@@ -1,5 +1,5 @@
 # The two committed files that are made from the API table: the NVIDIA back end's names, and the
-# manual's list. The target update-api writes them, and the tests api.* hold them to the table.
+# manual's list. The target update-api writes them, and the test `tables` holds them to the table.
 
 block()
   stencil_read_api_table()

@@ -30,7 +30,7 @@ function(stencil_add_entry_table)
 
   # A table is a few lines behind the library headers that the lessons' own headers need.
   if(NOT TARGET entry_headers)
-    add_library(entry_headers OBJECT "${empty_source}")
+    add_library(entry_headers OBJECT "${LAB_EMPTY_SOURCE}")
     target_link_libraries(entry_headers PRIVATE stencil_exercise stencil_quick_build)
     target_precompile_headers(entry_headers PRIVATE
       <hip/hip_runtime.h> <mpi.h> <functional> <iterator> <stdexcept> <string> <vector>)
@@ -59,14 +59,14 @@ function(stencil_add_reference flavour)
   set_target_properties(${library} PROPERTIES LAB_SUPPORT "${support}")
 
   set(module module-${lesson}-${flavour})
-  add_library(${module} MODULE "${empty_source}")
+  add_library(${module} MODULE "${LAB_EMPTY_SOURCE}")
   stencil_link_module(${module} entry-${lesson} ${library} ${support})
   set_target_properties(${module} PROPERTIES OUTPUT_NAME ${lesson}
     LIBRARY_OUTPUT_DIRECTORY "${LAB_TREE}/modules/${flavour}")
-  add_dependencies(modules ${module})
+  add_dependencies(${LAB_GROUP}modules ${module})
 
   set(archives entry-${lesson} ${support})
-  set_property(GLOBAL APPEND PROPERTY LAB_EXERCISE_INPUTS ${archives})
+  set_property(GLOBAL APPEND PROPERTY ${LAB_GROUP}LAB_EXERCISE_INPUTS ${archives})
   list(TRANSFORM archives REPLACE "(.+)" "{tree}/lib/lib\\1.a")
   stencil_quote(archives ${archives})
   stencil_quote(link -shared ${LAB_MODULE_LINK_FLAGS})
@@ -87,7 +87,7 @@ function(stencil_add_skeleton)
     COMMAND make-skeleton "${solution}" "${skeleton}"
     DEPENDS make-skeleton "${solution}" VERBATIM)
   add_custom_target(skeleton-${lesson} DEPENDS "${skeleton}")
-  add_dependencies(skeletons skeleton-${lesson})
+  add_dependencies(${LAB_GROUP}skeletons skeleton-${lesson})
 
   set(module skeleton-module-${lesson})
   get_target_property(support solution-${lesson}-${LAB_CHECK_FLAVOUR} LAB_SUPPORT)
@@ -96,7 +96,7 @@ function(stencil_add_skeleton)
   stencil_link_module(${module} headers-${lesson} entry-${lesson} ${support})
   set_target_properties(${module} PROPERTIES LIBRARY_OUTPUT_DIRECTORY skeleton-modules)
   add_dependencies(${module} skeleton-${lesson})
-  add_dependencies(skeleton-modules ${module})
+  add_dependencies(${LAB_GROUP}skeleton-modules ${module})
 endfunction()
 
 # One source holds the lesson's tasks and its benchmarks, and becomes a program for each.
@@ -108,11 +108,13 @@ function(stencil_add_checker)
     add_executable(${role}-${lesson} $<TARGET_OBJECTS:cases-${lesson}>)
     target_link_libraries(${role}-${lesson} PRIVATE stencil_${role}_main)
     set_target_properties(${role}-${lesson} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${LAB_TREE}/checkers")
-    add_dependencies(course ${role}-${lesson})
+    add_dependencies(${LAB_GROUP}course ${role}-${lesson})
   endforeach()
   set_target_properties(checker-${lesson} PROPERTIES OUTPUT_NAME ${lesson})
 endfunction()
 
+# A lesson joins the targets course, modules, skeletons and skeleton-modules. LAB_GROUP, if it is set,
+# goes before those names, for a lesson that is no part of the course.
 function(stencil_add_lesson lesson)
   get_property(home GLOBAL PROPERTY LAB_HOME_${lesson})
   set(folder "${home}/lessons/${lesson}")
@@ -159,8 +161,8 @@ add_custom_target(skeleton-modules)
 add_dependencies(course modules skeletons)
 
 # CMake wants a source for every library, and a reference module is made of libraries alone.
-set(empty_source "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
-file(CONFIGURE OUTPUT "${empty_source}" CONTENT "")
+set(LAB_EMPTY_SOURCE "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp" CACHE INTERNAL "")
+file(CONFIGURE OUTPUT "${LAB_EMPTY_SOURCE}" CONTENT "")
 
 get_property(lessons GLOBAL PROPERTY LAB_LESSONS)
 foreach(lesson IN LISTS lessons)

@@ -6,7 +6,7 @@ target_link_libraries(test-cli PRIVATE
   GTest::gmock GTest::gtest_main)
 target_compile_definitions(test-cli PRIVATE
   COURSE_FOLDER="${PROJECT_SOURCE_DIR}" TREE_FOLDER="${PROJECT_BINARY_DIR}"
-  CMAKE_PROGRAM="${CMAKE_COMMAND}")
+  CMAKE_PROGRAM="${CMAKE_COMMAND}" CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 set_target_properties(test-cli PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 add_dependencies(test-cli lab)
 

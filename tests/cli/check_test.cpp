@@ -271,17 +271,18 @@ TEST_F(Cache, ASaveDuringTheBuildIsWhatGetsChecked) {
   fs::rename(first.exercise, root / "wrong");
   solve(first);
   environment["EXERCISE"] = first.exercise;
-  stand_in_tree("cpu", script("cmake", "'" CMAKE_PROGRAM R"(' "$@" || exit
-if [ "$1" = --build ] && [ -e wrong ]; then mv wrong "$EXERCISE"; fi)"));
+  script("trees/cpu/bin/lab-cc", "'" TREE_FOLDER R"(/bin/lab-cc' "$@" || exit
+if [ -e wrong ]; then mv wrong "$EXERCISE"; fi)");
   EXPECT_THAT(lab({"check", "1"}), ends_with(1, "FAIL"));
 }
 
 TEST_F(Cache, ABrokenToolchainIsNeverAWrongAnswer) {
-  stand_in_tree("cpu", sandbox.path() / "cmake");
-  EXPECT_THAT(lab({"check", "1"}), ends_with(3, "CMake is no longer at"));
+  fs::remove(sandbox.path() / "trees/cpu/bin/lab-cc");
+  EXPECT_THAT(lab({"check", "1"}), ends_with(3, "the compiler is no longer at"));
   for (const std::string words :
-       {"sh: 1: c++: not found", "a.cpp:1:1: fatal error: writing: No space left on device"}) {
-    script("cmake", "[ \"$1\" != --build ] || { echo '" + words + "'; exit 1; }");
+       {"sh: 1: c++: not found", "lab-cc: error: cannot start c++: No such file or directory",
+        "a.cpp:1:1: fatal error: writing: No space left on device"}) {
+    script("trees/cpu/bin/lab-cc", "echo '" + words + "'; exit 1");
     EXPECT_THAT(lab({"check", "1"}), ends_with(3, words));
   }
 }

@@ -58,7 +58,7 @@ TEST_F(Grade, CodeWritesOnlyInItsOwnFolder) {
 TEST_F(Grade, AFaultOfTheMachineIsNoZero) {
   const Words options = {"--lessons", "1", "--gradescope", "results.json"};
   hand_in("sam", {{"cpu_gold.cpp", right()}}, "", "not graded");
-  stand_in_tree("cpu", script("cmake", "exit 1"));
+  script("trees/cpu/bin/lab-cc", "exit 1");
   EXPECT_THAT(grade(options), ends_with(3, "no score for 1 student"));
   EXPECT_THAT(read_file(root / "grades.csv"), HasSubstr("\"sam\",,3,not-graded,,,,"));
   EXPECT_THAT(read_file(root / "grades.json"), HasSubstr("\"score\": null"));

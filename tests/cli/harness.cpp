@@ -167,7 +167,7 @@ fs::path LabTest::script(const fs::path& name, const std::string& body) const {
   return file;
 }
 
-fs::path LabTest::stand_in_tree(const std::string& backend, const std::string& cmake) {
+fs::path LabTest::stand_in_tree(const std::string& backend) {
   fs::path tree = sandbox.path() / "trees" / backend;
   fs::remove_all(tree);
   for (const char* folder : {"bin", "libexec", "modules"}) {
@@ -184,9 +184,6 @@ fs::path LabTest::stand_in_tree(const std::string& backend, const std::string& c
   fs::copy_file(real_tree / "bin/lab", tree / "bin/lab");
   json description = json::parse(read_file(real_tree / "backend.json"));
   description["backend"] = backend;
-  if (!cmake.empty()) {
-    description["cmake"] = cmake;
-  }
   write_file(tree / "backend.json", description.dump());
   return tree;
 }

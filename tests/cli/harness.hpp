@@ -72,7 +72,7 @@ class LabTest : public testing::Test {
   fs::path script(const fs::path& name, const std::string& body) const;
 
   /// Makes a tree of links into the real one, and returns it. `lab` runs from the cpu one.
-  fs::path stand_in_tree(const std::string& backend, const std::string& cmake = "");
+  fs::path stand_in_tree(const std::string& backend);
 
   /// Returns the names of the processes that descend from a `lab` of this test.
   Words survivors() const;

@@ -58,13 +58,21 @@ TEST_F(Install, WorksWhereItWasMovedToAndWithoutSolutionSources) {
              "int main() { new stencil::DeviceBuffer<int>(4); }\n");
   EXPECT_THAT(lab({"exec", "own.hip"}).output, HasSubstr("own.hip:2: "));
 
-  // The checkout still exists here, so only the commands can show that it is not needed.
-  for (const auto& entry : fs::recursive_directory_iterator(root / ".lab/cache")) {
-    if (entry.path().filename() == "build.ninja" || entry.path().filename() == "flags.make") {
-      EXPECT_THAT(read_file(entry), Not(HasSubstr(COURSE_FOLDER "/common")));
-      EXPECT_THAT(read_file(entry), Not(HasSubstr(COURSE_FOLDER "/lessons")));
-      EXPECT_THAT(read_file(entry), Not(HasSubstr(TREE_FOLDER "/lib")));
-    }
+  environment["XDG_CACHE_HOME"] = sandbox.path() / "cache";
+  write_file(root / "own.cu", "int main() { int* x; cudaMalloc(&x, 4); return *x; }");
+  write_file(root / "Makefile", "own: own.cu\n\t$(CUDA_HOME)/bin/nvcc -arch=sm_80 $< -o $@\n");
+  EXPECT_THAT(lab({"with", "make"}), ends_with(0));
+  EXPECT_THAT(capture({{root / "own"}}).output, HasSubstr("own.cu:1: error: the host reads"));
+
+  // The checkout still exists here, so only commands and products can show that it is not needed.
+  std::string texts = capture({{prefix / "bin/lab-cc", "--dryrun", root / "own.cu"}}).output;
+  EXPECT_THAT(texts, HasSubstr(prefix.string() + "/lib/stencil-lab/cpu/toolkit/include"));
+  for (const auto& entry :
+       fs::recursive_directory_iterator(prefix / "lib/stencil-lab/cpu/exercise")) {
+    texts += entry.path().extension() == ".json" ? read_file(entry) : "";
+  }
+  for (const char* folder : {COURSE_FOLDER "/common", COURSE_FOLDER "/lessons", TREE_FOLDER}) {
+    EXPECT_FALSE(contains(texts + read_file(root / "own"), folder)) << folder;
   }
 }
 

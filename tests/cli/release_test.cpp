@@ -1,0 +1,87 @@
+/// @file
+/// What was written against release 1, or stored by it, still works.
+#include "harness.hpp"
+
+namespace stencil::lab {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+/// The workspace is one that release 1 handed out, with a private lesson solved in it.
+class ReleaseOne : public LabTest {
+ protected:
+  ReleaseOne() { fs::copy(stored / "workspace", root, fs::copy_options::recursive); }
+
+  Captured cmake(const Words& arguments) const {
+    return capture(Command{{CMAKE_PROGRAM}, {}, root}.add(arguments));
+  }
+
+  fs::path stored = COURSE_FOLDER "/tests/release-1/stored";
+};
+
+TEST_F(ReleaseOne, APrivateLessonAndItsWorkspaceGoOn) {
+  write_file(root / ".lab/cache/cpu-watched/origin", "version 1\nanother stamp");
+  write_file(root / ".lab/cache/cpu-watched/cmake/CMakeCache.txt", "");
+  EXPECT_THAT(lab({"list"}).output, testing::ContainsRegex("99 release-one[^\n]*solved"));
+  EXPECT_THAT(lab({"hint", "99", "--task", "scale"}), ends_with(0, "Hint 2 of 2"));
+  EXPECT_THAT(lab({"check", "99"}), ends_with(0, "warning: a kind of its own [house-rule]"));
+  EXPECT_FALSE(fs::exists(root / ".lab/cache/cpu-watched/cmake"));
+
+  const fs::path answer = lesson("99").exercise;
+  const std::string right = read_file(answer);
+  write_file(answer, replace_all(right, "i < n", "i <= n"));
+  EXPECT_THAT(lab({"check", "99"}), ends_with(1, "[out-of-bounds]"));
+  EXPECT_THAT(lab({"reset", "99"}), ends_with(0));
+  EXPECT_EQ(read_file(answer), read_file(stored / "course/lessons/99-release-one/scale.hip"));
+
+  write_file(answer, right);
+  EXPECT_THAT(lab({"init", ".", "--lessons", "2"}), ends_with(0));
+  EXPECT_EQ(read_file(answer), right);
+}
+
+TEST_F(ReleaseOne, GradingSettingsGiveTheSameTable) {
+  EXPECT_THAT(lab({"grade", stored / "student", "--settings", stored / "settings.json", "--store",
+                   "store", "--csv", "grades.csv"}),
+              ends_with(0));
+  EXPECT_EQ(read_file(root / "grades.csv"), read_file(stored / "grades.csv"));
+}
+
+TEST_F(ReleaseOne, TheCMakeOptionsAreStillRead) {
+  const Captured run =
+      cmake({"-S", COURSE_FOLDER, "-B", "tree", "-DCMAKE_CXX_COMPILER=" CXX_COMPILER,
+             "-DLAB_BACKEND=cpu", "-DLAB_GPU_ARCHITECTURES=", "-DLAB_WERROR=ON", "-DLAB_TESTS=OFF",
+             "-DLAB_INSTALL_SOLUTIONS=OFF", "-DCMAKE_UNITY_BUILD=OFF",
+             "-DLAB_EXTRA_COURSES=" + (stored / "course").string()});
+  ASSERT_TRUE(run.succeeded()) << run.output;
+  EXPECT_THAT(run.output, Not(HasSubstr("Warning")));
+  EXPECT_THAT(read_file(root / "tree/compile_commands.json"),
+              AllOf(HasSubstr("99-release-one.cpp"), HasSubstr("-Werror"),
+                    Not(HasSubstr("_test.cpp")), Not(HasSubstr("unity_"))));
+  EXPECT_THAT(read_file(root / "tree/cmake_install.cmake"),
+              AllOf(HasSubstr("lessons/99-release-one"), Not(HasSubstr("/solutions/"))));
+}
+
+TEST_F(ReleaseOne, TheExerciseProjectBuildsAModuleAndAProgram) {
+  write_file(root / "main.hip", "#include <hip/hip_runtime.h>\nint main() { return warpSize; }");
+  const auto build = [&](const std::string& name, const fs::path& source) {
+    const std::string project = TREE_FOLDER "/exercise";
+    Captured run = cmake({"-S", project, "-B", "out", "-C", project + "/toolchain.cmake",
+                          "-DLAB_FLAVOUR=watched", "-DLAB_LESSON=" + name,
+                          "-DLAB_SOURCES=" + source.string()});
+    run = run.succeeded() ? cmake({"--build", "out", "--clean-first"}) : run;
+    EXPECT_TRUE(run.succeeded()) << run.output;
+  };
+  build("", root / "main.hip");
+  EXPECT_EQ(capture({{root / "out/program"}}).ending->status, 64);
+  build("01-cpu-gold", stored / "student/cpu_gold.cpp");
+  EXPECT_TRUE(capture({{TREE_FOLDER "/checkers/01-cpu-gold", "--module", root / "out/exercise.so",
+                        "--report", root}})
+                  .succeeded());
+  EXPECT_THAT(read_file(root / "rank-0.jsonl"),
+              AllOf(HasSubstr("\"passed\""), Not(HasSubstr("\"failed\""))));
+}
+
+}  // namespace
+}  // namespace stencil::lab

@@ -1,0 +1,14 @@
+#include "scale.hpp"
+
+namespace release_one {
+
+__global__ void multiply(double* x, int n, double by) {
+  // TODO(scale): Multiply this thread's value.
+}
+
+void scale(double* x, int n, hipStream_t stream) {
+  multiply<<<(n + 63) / 64, 64, 0, stream>>>(x, n, factor());
+  HIP_CHECK(hipGetLastError());
+}
+
+}  // namespace release_one

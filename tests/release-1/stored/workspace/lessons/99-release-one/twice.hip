@@ -1,0 +1,5 @@
+#include "scale.hpp"
+
+double release_one::factor() {
+  return 2;
+}
