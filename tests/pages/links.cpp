@@ -8,8 +8,6 @@
 namespace stencil::pages {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
-
 /// The anchors of each page.
 using Anchors = std::map<fs::path, std::set<std::string>>;
 

@@ -9,7 +9,6 @@
 namespace stencil::pages {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
 constexpr std::string_view gap = "...";
 
 Block open_block(const fs::path& page, std::string_view language, std::string_view before) {

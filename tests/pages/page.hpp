@@ -10,6 +10,8 @@
 
 namespace stencil::pages {
 
+inline constexpr std::size_t nowhere = std::string_view::npos;
+
 namespace fs = std::filesystem;
 
 /// A fenced block.
