@@ -1,4 +1,4 @@
-# Whole programs through `lab exec`. The scenarios in unit/emulator test each rule on its own.
+# Whole programs through `lab exec`. The emulator's own scenarios test each rule on its own.
 
 # add_exec_test(<name> <status> <output> <argument>...): `output` is a regular expression.
 function(add_exec_test name status output)

@@ -1,5 +1,8 @@
 stencil_add_unit_test(translator SOURCES translator_test.cpp LIBRARIES stencil_translator)
 
+add_executable(translate translate.cpp)
+target_link_libraries(translate PRIVATE stencil_support stencil_translator stencil_quick_build)
+
 add_library(emulator_scenarios OBJECT scenario_test.cpp)
 target_link_libraries(emulator_scenarios PUBLIC stencil_emulator stencil_quick_build GTest::gmock)
 target_include_directories(emulator_scenarios PUBLIC .)
