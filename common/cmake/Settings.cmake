@@ -24,4 +24,5 @@ find_package(nlohmann_json REQUIRED)
 # A diagnostic never names a line of the course's own machinery, in the checkout or in an install.
 file(GLOB LAB_HARNESS_FOLDERS "${LAB_COMMON}/*")
 list(REMOVE_ITEM LAB_HARNESS_FOLDERS "${LAB_COMMON}/emulator")
-list(APPEND LAB_HARNESS_FOLDERS "${PROJECT_SOURCE_DIR}/tests/checkers" ${LAB_COURSE_FROM_TREE}/common)
+list(APPEND LAB_HARNESS_FOLDERS "${PROJECT_SOURCE_DIR}/tests/checkers"
+  checkers ${LAB_COURSE_FROM_TREE}/common)

@@ -20,6 +20,12 @@ block()
   list(TRANSFORM definitions PREPEND -D)
   string(REPLACE "${LAB_TREE}/bin/" "{tree}/bin/" compile "${LAB_DEVICE_COMMAND}")
   separate_arguments(linker_flags UNIX_COMMAND "${CMAKE_MODULE_LINKER_FLAGS}")
+  # gold links a module in a third of the time, which is a tenth of a short check.
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -fuse-ld=gold LAB_HAS_GOLD)
+  if(LAB_HAS_GOLD AND LAB_BACKEND STREQUAL "cpu")
+    list(PREPEND linker_flags -fuse-ld=gold)
+  endif()
   stencil_link_words(shared_libraries ${LAB_HIP_LIBRARY} ${MPI_CXX_LIBRARIES})
 
   stencil_quote(compile ${compile} ${system_includes} ${definitions})

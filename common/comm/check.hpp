@@ -5,6 +5,7 @@
 #include <mpi.h>
 
 #include <array>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 
@@ -16,8 +17,11 @@ inline void check_mpi(int status, const char* call, const char* file, int line) 
     std::array<char, MPI_MAX_ERROR_STRING> reason{};
     int length = 0;
     MPI_Error_string(status, reason.data(), &length);
-    throw std::runtime_error(std::string(file) + ":" + std::to_string(line) + ": " + call +
-                             " failed: " + reason.data());
+    // Joining std::strings would double the time to compile a short exercise.
+    char message[MPI_MAX_ERROR_STRING + 2048];
+    std::snprintf(message, sizeof message, "%.1200s:%d: %.800s failed: %s", file, line, call,
+                  reason.data());
+    throw std::runtime_error(message);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <hip/hip_runtime.h>
 
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 
@@ -12,12 +13,19 @@ namespace stencil {
 /// A HIP call that did not succeed.
 struct GpuError : std::runtime_error {
   GpuError(hipError_t status, const char* call, const char* source, int source_line)
-      : std::runtime_error(std::string(call) + " failed: " + hipGetErrorString(status)),
-        file(source),
-        line(source_line) {}
+      : std::runtime_error(Message(status, call).text), file(source), line(source_line) {}
 
   const char* file;
   int line;
+
+ private:
+  /// The text of what(). Joining std::strings would double the time to compile a short exercise.
+  struct Message {
+    Message(hipError_t status, const char* call) {
+      std::snprintf(text, sizeof text, "%.800s failed: %.200s", call, hipGetErrorString(status));
+    }
+    char text[1024];
+  };
 };
 
 /// What HIP_CHECK calls.

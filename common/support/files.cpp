@@ -92,6 +92,13 @@ void write_file(const fs::path& file, std::string_view content) {
   fs::rename(draft, target);
 }
 
+void write_scratch_file(const fs::path& file, std::string_view content) {
+  const Descriptor output(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!output.is_open() || !write_all(output, content)) {
+    throw_system_error("write " + file.string());
+  }
+}
+
 void require_writable(const fs::path& file) {
   std::error_code ignored;
   const fs::path folder = fs::absolute(file).parent_path() / ".";

@@ -42,6 +42,9 @@ std::string read_file(const fs::path& file);
 /// Permissions and a symbolic link to the file are kept.
 void write_file(const fs::path& file, std::string_view content);
 
+/// Writes an intermediate file, which need not survive a crash, without waiting for the disk.
+void write_scratch_file(const fs::path& file, std::string_view content);
+
 /// Throws a usage Error unless write_file() could write `file`.
 void require_writable(const fs::path& file);
 

@@ -95,8 +95,6 @@ class ArgumentReader {
     }();
     for (const auto& [group, pattern, unused] : patterns) {
       const std::string name = pattern.substr(0, pattern.size() - 1);
-      // Only the short names of g++ take a value right behind them, as in -Idir.
-      const bool may_be_joined = matches(name, "-[IDULlxoz] -M[FTQ] -i*");
       if (!pattern.ends_with('=')) {
         if (fnmatch(pattern.c_str(), word.c_str(), 0) == 0) {
           return {group, word};
@@ -108,7 +106,8 @@ class ArgumentReader {
         return {group, name, next()};
       } else if (word.starts_with(pattern)) {
         return {group, name, word.substr(pattern.size())};
-      } else if (word.starts_with(name) && may_be_joined) {
+      } else if (word.starts_with(name) && matches(name, "-[IDULlxoz] -M[FTQ] -i*")) {
+        // Only the short names of g++ take a value right behind them, as in -Idir.
         return {group, name, word.substr(name.size())};
       }
     }

@@ -61,25 +61,39 @@ void make_room(const fs::path& cache) {
   }
 }
 
-/// Makes sure that `entry` holds the precompiled `headers`. Returns the warnings that they gave, or
-/// nothing if they cannot be had.
-std::optional<std::string> provide(const fs::path& entry, std::string_view headers,
-                                   const Precompile& precompile) try {
-  if (!fs::exists(entry)) {
-    const TemporaryFolder draft(entry.parent_path());
-    const Captured run = precompile(headers, draft.path() / "headers.gch");
-    if (!run.succeeded()) {
-      return std::nullopt;
+/// Precompiles headers into an entry of the cache, while its owner does something else. A cache
+/// that cannot be written is no reason to fail, so this throws nothing about that.
+class NewEntry {
+ public:
+  NewEntry(fs::path entry, std::string_view headers, const Precompile& precompile)
+      : entry_(std::move(entry)) {
+    try {
+      draft_.emplace(entry_.parent_path());
+      write_scratch_file(source(), headers);
+      compiler_.emplace(precompile(source(), draft_->path() / "headers.gch"), Streams::captured);
+    } catch (const std::runtime_error&) {
+      draft_.reset();
     }
-    write_file(draft.path() / "log", run.output);
-    fs::rename(draft.path(), entry);
-    make_room(entry.parent_path());
   }
-  fs::last_write_time(entry, fs::file_time_type::clock::now());
-  return read_if_present(entry / "log").value_or("");
-} catch (const std::runtime_error&) {
-  return std::nullopt;
-}
+
+  void finish() try {
+    // Headers that give warnings stay out, or the next build would not show them.
+    if (compiler_ && compiler_->wait().succeeded() && compiler_->output().empty()) {
+      fs::remove(source());
+      fs::rename(draft_->path(), entry_);
+      make_room(entry_.parent_path());
+    }
+  } catch (const std::runtime_error&) {
+    draft_.reset();
+  }
+
+ private:
+  fs::path source() const { return draft_->path() / "headers.ii"; }
+
+  fs::path entry_;
+  std::optional<TemporaryFolder> draft_;
+  std::optional<Process> compiler_;
+};
 
 /// Says whether a compiler failed for a reason in the code, and not in a precompiled header.
 bool blames_the_code(const Captured& run, const fs::path& entry) {
@@ -94,20 +108,27 @@ bool blames_the_code(const Captured& run, const fs::path& entry) {
 Captured compile_with_cache(const fs::path& cache, const std::string& flags, std::string_view text,
                             const Precompile& precompile, const Compile& compile) {
   const std::size_t cut = end_of_headers(text);
+  if (cut == 0) {
+    return compile(text);
+  }
   const std::string_view headers = text.substr(0, cut);
   const std::hash<std::string_view> hash;
   const fs::path entry =
       cache / (std::to_string(hash(headers)) + "-" + std::to_string(hash(flags)));
-  if (const auto warnings = cut == 0 ? std::nullopt : provide(entry, headers, precompile)) {
+  std::error_code is_absent;
+  fs::last_write_time(entry, fs::file_time_type::clock::now(), is_absent);
+  if (!is_absent) {
     Captured run = compile(rest_of(text, cut, entry / "headers.gch"));
     if (run.succeeded() || blames_the_code(run, entry)) {
-      run.output.insert(0, *warnings);
       return run;
     }
-    std::error_code ignored;
-    fs::remove_all(entry, ignored);
+    fs::remove_all(entry, is_absent);
   }
-  return compile(text);
+  // Side by side, the first build takes little longer than one without a cache.
+  NewEntry fresh(entry, headers, precompile);
+  Captured run = compile(text);
+  fresh.finish();
+  return run;
 }
 
 }  // namespace stencil::compiler

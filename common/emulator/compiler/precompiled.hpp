@@ -14,7 +14,8 @@
 
 namespace stencil::compiler {
 
-using Precompile = std::function<Captured(std::string_view headers, const fs::path& result)>;
+/// Returns the command that precompiles the file `headers` to `result`.
+using Precompile = std::function<Command(const fs::path& headers, const fs::path& result)>;
 using Compile = std::function<Captured(std::string_view text)>;
 
 /// Compiles `text`, with its leading headers from the folder `cache`. `flags` stands for all else

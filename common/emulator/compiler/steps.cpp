@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
 
 #include "emulator/compiler/missing.hpp"
 #include "emulator/compiler/precompiled.hpp"
@@ -58,14 +57,20 @@ class Steps {
     return job_.output.empty() ? usual : job_.output;
   }
 
-  Captured run(const Words& words, const Words& more = {}) const {
+  /// Returns the command for a tool, and prints it if the job asks for that.
+  Command announce(const Words& words, const Words& more) const {
     // The messages have to be in English for explain_missing().
-    const Command command = Command{words, {{"LC_ALL", "C"}}}.add(more);
+    Command command = Command{words, {{"LC_ALL", "C"}}}.add(more);
     if (job_.prints_commands) {
       Words typed = command.words;
       std::ranges::transform(typed, typed.begin(), as_shell_word);
       std::fprintf(stderr, "%s\n", join(typed, " ").c_str());
     }
+    return command;
+  }
+
+  Captured run(const Words& words, const Words& more = {}) const {
+    const Command command = announce(words, more);
     return job_.runs_commands ? capture(command) : Captured{Ending(), ""};
   }
 
@@ -140,24 +145,16 @@ class Steps {
     }
     const std::string translated = translator::translate(read_file(text));
     const auto compile_text = [&](std::string_view code) {
-      write_scratch(text, code);
+      write_scratch_file(text, code);
       return run(compiler, step);
     };
-    const auto precompile = [&](std::string_view headers, const fs::path& result) {
-      write_scratch(text, headers);
-      return run(compiler, {"-x", "c++-header", "-fpreprocessed", text, "-o", result});
+    const auto precompile = [&](const fs::path& headers, const fs::path& result) {
+      return announce(compiler, {"-x", "c++-header", "-fpreprocessed", headers, "-o", result});
     };
     return show(job_.cache.empty() ? compile_text(translated)
                                    : compile_with_cache(job_.cache, join(compiler, "\n"),
                                                         translated, precompile, compile_text),
                 source.language);
-  }
-
-  /// Unlike write_file(), this does not wait for the disk.
-  static void write_scratch(const fs::path& file, std::string_view content) {
-    if (!(std::ofstream(file, std::ios::binary) << content << std::flush)) {
-      throw_system_error("write " + file.string());
-    }
   }
 
   bool link(const Words& compiled) const {

@@ -144,7 +144,7 @@ Location LineFinder::look_up(std::uintptr_t address) {
     return {};
   }
   const bool is_library = module->dlpi_name[0] != '\0';
-  if (is_library && is_foreign(module->dlpi_name)) {
+  if (is_foreign(is_library ? module->dlpi_name : "/proc/self/exe")) {
     return {};
   }
   backtrace_state*& reader = readers_[module->dlpi_addr];

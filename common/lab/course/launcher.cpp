@@ -39,6 +39,8 @@ Variables open_mpi_settings(Tuning tuning) {
   if (tuning == Tuning::quick_start && stays_on_this_machine()) {
     // The search for networks takes time, and complains at length on a machine that has none.
     settings.insert({{"OMPI_MCA_pml", "ob1"}, {"OMPI_MCA_btl", "self,vader"}});
+    // So does the search for devices, in which each rank also loads hwloc's plugins.
+    settings.insert({{"HWLOC_COMPONENTS", "-x86,-linuxio,-pci"}, {"HWLOC_PLUGINS_PATH", ""}});
   }
   return settings;
 }
