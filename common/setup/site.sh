@@ -115,7 +115,7 @@ if_known() {
 
 # Prints the settings that depend on what is there.
 site_settings() {
-  find common -name '*.hpp' | sort | sed 's/^/INPUT += /'
+  find common -name '*.hpp' ! -path '*/tests/*' | sort | sed 's/^/INPUT += /'
   [[ ! -e $THEME ]] || say "HTML_EXTRA_STYLESHEET = $THEME"
   say "HTML_EXTRA_STYLESHEET += docs/site/site.css"
   # The theme brings its own dark colours.
