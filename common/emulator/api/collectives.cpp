@@ -50,6 +50,7 @@ int source_lane(int lane, Shuffle kind, unsigned operand, int width) {
 }
 
 void warn_of_inactive_lane(int source, const SourceLine& where) {
+  const ActingAs unseen(Actor::nobody);
   static std::pair<std::uint64_t, int> last_warning;
   const std::pair warning(the<RunningLaunch>().number, where.line);
   if (watching && std::exchange(last_warning, warning) != warning) {

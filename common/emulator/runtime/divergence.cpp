@@ -75,6 +75,7 @@ void Scheduler::hold_meeting() {
 }
 
 void Scheduler::check_barrier(int waiting) const {
+  const ActingAs unseen(Actor::nobody);
   const auto all = std::span(threads_).first(block_threads_);
   const auto waits = [](const Thread& thread) { return thread.fiber != nullptr; };
   const auto first = std::ranges::find_if(all, waits);

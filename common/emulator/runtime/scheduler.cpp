@@ -93,6 +93,7 @@ void Scheduler::work() {
   } catch (...) {
     what = " of an unknown type";
   }
+  const ActingAs unseen(Actor::nobody);
   const auto& self = the<Scheduler>();
   give_up(
       {.kind = Kind::crash,

@@ -95,6 +95,7 @@ Call::Call(const char* function) : name(function) {
 }
 
 diagnostics::Location here() {
+  const ActingAs unseen(Actor::nobody);
   return diagnostics::locate(diagnostics::capture_stack());
 }
 

@@ -68,7 +68,8 @@ enum class Actor : unsigned char { nobody, host, kernel };
 /// Other threads of the process keep `nobody`, and so go unwatched.
 [[gnu::tls_model("initial-exec")]] inline thread_local Actor actor = Actor::nobody;
 
-/// Changes the actor for a scope.
+/// Changes the actor for a scope. Code that words a report acts as nobody: the C++ library may call
+/// the program's own, watched copy of a template, whose accesses are not the kernel's.
 class ActingAs {
  public:
   explicit ActingAs(Actor next) : previous_(actor) { actor = next; }

@@ -76,6 +76,7 @@ bool declare_shared(const Variable& variable) {
     region.last_launch = running.number;
     running.shared_bytes += region.bytes;
     if (running.shared_bytes > max_shared_bytes) {
+      const ActingAs unseen(Actor::nobody);
       Diagnostic fault = too_much_shared_memory(running.shared_bytes);
       fault.where = diagnostics::locate(running.operation.issued_at);
       fault.notes = {{here(), region.name + " passes the limit"}};

@@ -35,6 +35,7 @@ bool may_release(const char* call, const void* memory) {
   if (actor == Actor::nobody) {
     return true;
   }
+  const ActingAs unseen(Actor::nobody);
   const Region* const region = the<AddressMap>().find(address_of(memory));
   if (region != nullptr && region->origin == Origin::allocated) {
     complain({.kind = Kind::wrong_memory_space,

@@ -132,6 +132,7 @@ void KernelWatch::barrier_opens() {
 }
 
 bool KernelWatch::admit_slowly(Site& site, Address address, std::size_t bytes, AccessKind kind) {
+  const ActingAs unseen(Actor::nobody);
   const Access access(current_tick, thread_, site.number, kind);
   Region* const region = the<AddressMap>().find(address, site.caller);
   if (region == nullptr || !region->holds(address, bytes)) {
@@ -232,6 +233,7 @@ void KernelWatch::atomic(Address address, std::size_t bytes, Atomic kind, Addres
 }
 
 void KernelWatch::conflict(Access earlier, Touch touch) {
+  const ActingAs unseen(Actor::nobody);
   const Access now = touch.access;
   if (earlier.tick() < launch_start_) {
     const Work& work = *pending_.unordered(earlier.tick(), *clock_);
@@ -256,6 +258,7 @@ void KernelWatch::conflict(Access earlier, Touch touch) {
 }
 
 void KernelWatch::report_race(const Race& race) {
+  const ActingAs unseen(Actor::nobody);
   const Access blamed = race.earlier.writes() ? race.later.access : race.earlier;
   if (!std::exchange(sites_[blamed.site()].use.raced, true) && !strayed_) {
     report(describe_race(race, order_, is_refill(race, sites_, order_)));

@@ -69,6 +69,7 @@ extern "C" void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::uint
       (in_kernel ? watch.has_strayed(caller) : !is_new_host_fault(caller))) {
     return;
   }
+  const ActingAs unseen(Actor::nobody);
   Diagnostic fault =
       describe_bad_index(in_kernel ? watch.running_thread() : "the host",
                          index_value(*check->index, bits), extents_of(*check->array), in_kernel);
@@ -86,6 +87,7 @@ extern "C" void __ubsan_handle_type_mismatch_v1(const AlignmentCheck* check, Add
   if (actor != Actor::kernel || watch.has_strayed(caller)) {
     return;
   }
+  const ActingAs unseen(Actor::nobody);
   const std::size_t alignment = std::size_t{1} << check->log_alignment;
   const Region* const region = the<AddressMap>().find(address);
   // The CPU's own 16-byte moves would crash on the address, so that ends the run.

@@ -103,6 +103,34 @@ int main(int blocks, char**) {
                                                 HasSubstr("[unsupported]"))));
 }
 
+TEST_F(Kernels, AProgramsOwnCopyOfALibraryTemplateDoesNotStopAReport) {
+  add("a.cu", R"(#include <string>
+template class std::basic_string<char>;
+__global__ void races(int* x) { *x = threadIdx.x; x[1] = x[0]; }
+__global__ void strays(int* x) { x[2] = 1; }
+__global__ void diverges() { if (threadIdx.x) __syncthreads();
+  else __syncthreads(); }
+__global__ void overruns(int at) { __shared__ int rows[2][2]; rows[0][at] = 1; }
+__global__ void shuffles() { __shfl_down_sync(3, 1, 1); }
+int main(int, char** argv) {
+  int* x;
+  cudaMalloc(&x, 8);
+  if (*argv[1] == 'r') races<<<1, 2>>>(x);
+  if (*argv[1] == 'o') strays<<<1, 1>>>(x);
+  if (*argv[1] == 'd') diverges<<<1, 2>>>();
+  if (*argv[1] == 'b') overruns<<<1, 1>>>(2);
+  if (*argv[1] == 'i') shuffles<<<1, 2>>>();
+  cudaFree(x);
+})");
+  ASSERT_THAT(run("lab-cc a.cu"), succeeds_silently());
+  for (const std::string kind :
+       {"race", "out-of-bounds", "divergent-barrier", "bounds", "inactive-lane"}) {
+    EXPECT_THAT(
+        run("LAB_TIMEOUT=20 ./a.out " + kind).output,
+        AllOf(HasSubstr(kind + "]"), Not(HasSubstr("host memory")), Not(HasSubstr("[timeout]"))));
+  }
+}
+
 /// Two ranks exchange a number that a kernel has made.
 class With : public Project {
  protected:
