@@ -280,11 +280,12 @@ TEST_F(Cache, ABrokenToolchainIsNeverAWrongAnswer) {
   fs::remove(sandbox.path() / "trees/cpu/bin/lab-cc");
   EXPECT_THAT(lab({"check", "1"}), ends_with(3, "the compiler is no longer at"));
   for (const std::string words :
-       {"sh: 1: c++: not found", "lab-cc: error: cannot start c++: No such file or directory",
-        "a.cpp:1:1: fatal error: writing: No space left on device"}) {
+       {"sh: 1: c++: not found", "a.cpp:1:1: fatal error: writing: No space left on device"}) {
     script("trees/cpu/bin/lab-cc", "echo '" + words + "'; exit 1");
     EXPECT_THAT(lab({"check", "1"}), ends_with(3, words));
   }
+  script("trees/cpu/bin/lab-cc", "echo 'lab-cc: error: cannot start c++'; exit 3");
+  EXPECT_THAT(lab({"check", "1"}), ends_with(3, "cannot start c++"));
 }
 
 /// The emulator's checkers stand in for those of a GPU.

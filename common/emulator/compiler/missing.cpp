@@ -85,6 +85,10 @@ std::string as_error(const std::string& place, const Lack& lack) {
 }  // namespace
 
 std::optional<std::string> explain_missing(std::string_view log) {
+  if (contains(log, "undefined reference") && contains(log, "RegisterFatBinary")) {
+    return "lab-cc: error: an object or a library here was compiled for a real GPU. Remove what "
+           "the earlier build has left, as `make clean` does, and build again\n";
+  }
   std::vector<std::string> includers;  // Of the file that the next message is about, inner first.
   for (std::string_view line : split_lines(log)) {
     if (line.starts_with("In file included from ") ||

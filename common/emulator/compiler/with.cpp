@@ -46,7 +46,9 @@ std::map<std::string, std::string> project_environment() {
   for (const std::string name :
        {"ROCM_PATH", "ROCM_HOME", "ROCM_ROOT", "ROCM_DIR", "ROCM_INSTALL_DIR", "HIP_PATH",
         "HIP_ROOT", "CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_DIR", "CUDA_INSTALL_PATH"}) {
-    variables[name] = root;
+    if (!name.ends_with("_ROOT")) {  // find_package() warns of those.
+      variables[name] = root;
+    }
     if (suits_a_makefile(root)) {
       variables["MAKEFLAGS"].append(" ").append(name).append("=").append(root);
     }

@@ -10,7 +10,7 @@ namespace stencil::diagnostics {
 
 enum class Severity { warning, error };
 
-// To add a kind, add a row here and a section to docs/diagnostics.md.
+// To add a kind, add a row here and a section to the manual.
 #define STENCIL_DIAGNOSTIC_KINDS(ROW)                      \
   ROW(out_of_bounds, "out-of-bounds", error)               \
   ROW(misaligned_access, "misaligned-access", error)       \

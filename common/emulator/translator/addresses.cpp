@@ -32,8 +32,10 @@ bool takes_kernel_address(const Source& source, int at) {
 }
 
 void rewrite_casts(Source& source) {
+  bool is_declared = false;  // A file may have code above its first header of HIP.
   for (int at = 0; at < source.size(); ++at) {
-    if (source.in_system_header(at)) {
+    is_declared = is_declared || source[at] == "AnyAddress";
+    if (!is_declared || source.in_system_header(at)) {
       continue;
     }
     if (source[at] == "(") {

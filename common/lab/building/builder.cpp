@@ -64,7 +64,7 @@ class Cache {
         return give_up(sources, run.ending->exceeded);
       }
       if (!run.succeeded()) {
-        return reject(sources, run.output);
+        return reject(sources, run);
       }
       fs::remove_all(slot_);
       write_file(slot_ / "log", run.output);
@@ -88,6 +88,7 @@ class Cache {
         throw Error(Exit::environment, "the compiler is no longer at " + command.words.front() +
                                            "; install it or load its module, and run `make` again");
       }
+      command.environment["TMPDIR"] = product.parent_path();
       if (request_.limits) {
         command.confinement = {*request_.limits, product.parent_path()};
       }
@@ -143,9 +144,12 @@ class Cache {
             {{.kind = diagnostics::Kind::limit, .message = "the compiler " + excess}}};
   }
 
-  Build reject(const Snapshot& sources, std::string_view log) const {
+  Build reject(const Snapshot& sources, const Captured& run) const {
+    const std::string& log = run.output;
     Build build = result(sources, log);
-    if (blames_the_machine(log, sources) || !has_error(build.diagnostics)) {
+    const bool lab_cc_says_so =
+        request_.tree.is_emulator() && run.ending->status == static_cast<int>(Exit::environment);
+    if (lab_cc_says_so || blames_the_machine(log, sources) || !has_error(build.diagnostics)) {
       throw broken_build("the build failed", log);
     }
     return build;

@@ -82,9 +82,8 @@ class LogReader {
 
   void take_compiler_line(std::string_view text) {
     // What lab-cc says of a whole file or library has no line.
-    const auto line = text.starts_with("lab-cc: ") && !contains(text, ": cannot ")
-                          ? LocatedText{{}, text.substr(8)}
-                          : split_location(text);
+    const auto line =
+        text.starts_with("lab-cc: ") ? LocatedText{{}, text.substr(8)} : split_location(text);
     if (!line) {
       return;
     }

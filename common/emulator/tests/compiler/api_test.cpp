@@ -91,6 +91,11 @@ TEST_F(Api, WhatIsMissingIsOneErrorThatSaysSo) {
   }
 }
 
+TEST_F(Api, AnObjectForARealGpuIsCalledThat) {
+  add("a.c", "void __hipRegisterFatBinary(void);\nint main() { __hipRegisterFatBinary(); }");
+  EXPECT_THAT(run("lab-cc a.c"), ends(1, HasSubstr("compiled for a real GPU")));
+}
+
 TEST_F(Api, ATypoIsLeftToTheCompiler) {
   add("a.cu", "void f(int* x) { cudaMaloc(&x, half); }\n");
   EXPECT_THAT(

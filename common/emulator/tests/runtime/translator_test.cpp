@@ -212,5 +212,13 @@ TEST(Translator, KeepsTheLinesOfUnfinishedCode) {
   }
 }
 
+TEST(Translator, CastsChangeOnlyWhereAKernelMayBeLaunchedByItsAddress) {
+  const std::string before =
+      "void* a = (void*)f; class AnyAddress; int g(void*) noexcept; void* b = ";
+  EXPECT_EQ(translate(before + "(void*)f;"), before + "(void*)f;");
+  EXPECT_EQ(translate(before + "(void*)f; hipLaunchKernel"),
+            before + "(void*)(::hip_emulator::AnyAddress)f; hipLaunchKernel");
+}
+
 }  // namespace
 }  // namespace stencil::translator
