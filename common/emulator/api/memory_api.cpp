@@ -6,6 +6,7 @@
 #include "emulator/runtime/allocator.hpp"
 #include "emulator/runtime/program.hpp"
 #include "emulator/runtime/timeline.hpp"
+#include "emulator/watch/held_reads.hpp"
 #include "emulator/watch/host_watch.hpp"
 #include "emulator/watch/messages.hpp"
 
@@ -85,6 +86,7 @@ hipError_t release(const Call& call, void* pointer, bool pinned) {
     report_collision({Party::Role::host, call.name, true, call.stack}, *collision, 0,
                      /*frees=*/true);
   }
+  the<HeldReads>().settle(*region);
   the<Allocator>().release(*region, call);
   return hipSuccess;
 }
@@ -166,6 +168,7 @@ hipError_t hipFreeHost(void* pointer) {
 hipError_t hipDeviceReset() {
   const Call call(__func__);
   the<Timeline>().wait_for_device(call);
+  the<HeldReads>().settle_all();
   for (Region* region : Allocator::live()) {
     the<Allocator>().release(*region, call);
   }

@@ -8,6 +8,7 @@
 
 #include "emulator/runtime/allocator.hpp"
 #include "emulator/runtime/program.hpp"
+#include "emulator/watch/held_reads.hpp"
 #include "emulator/watch/host_watch.hpp"
 #include "emulator/watch/kernel_watch.hpp"
 
@@ -49,7 +50,8 @@ void store_sincos(T angle, T* sine, T* cosine, const void* return_address) {
 }
 
 /// Runs after the program's own destructors. A checker asks live_allocations() instead.
-[[gnu::destructor]] void warn_of_leaks() {
+[[gnu::destructor]] void report_at_exit() {
+  the<HeldReads>().settle_all();
   if (!program_is_watched || diagnostics::error_count() > 0 || program.was_refused_memory) {
     return;
   }

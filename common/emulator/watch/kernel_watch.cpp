@@ -6,7 +6,9 @@
 #include <cstring>
 #include <utility>
 
+#include "emulator/runtime/program.hpp"
 #include "emulator/watch/heap.hpp"
+#include "emulator/watch/held_reads.hpp"
 #include "emulator/watch/kernel_faults.hpp"
 #include "emulator/watch/kernels.hpp"
 #include "emulator/watch/messages.hpp"
@@ -53,6 +55,7 @@ void forget_memory_of(const Kernel& kernel) {
     Address word = 0;
     std::memcpy(&word, static_cast<const std::byte*>(kernel.arguments) + at, sizeof word);
     if (Region* const region = the<AddressMap>().find(word)) {
+      the<HeldReads>().settle(*region);
       region->shadow = {};
     }
   }
@@ -94,7 +97,8 @@ void KernelWatch::run(const Kernel& kernel, dim3 grid, dim3 block, const Stream&
     the<Scheduler>().run(kernel, grid, block, this);
   }
   work.last = current_tick;
-  settle_suspicions();
+  // Shadow cells do not show where atomics have written.
+  settle_suspicions(/*may_hold=*/program.is_running && operation_.counters.atomics == 0);
   if (std::ranges::none_of(regions_, is_dynamic_shared)) {
     operation_.dynamic_shared_bytes = 0;
   }
@@ -146,6 +150,9 @@ bool KernelWatch::admit_slowly(Site& site, Address address, std::size_t bytes, A
   }
   if (region != site.use.region) {
     site.use.region = region;
+    if (kind != AccessKind::write) {
+      the<HeldReads>().settle(*region);
+    }
     site.use.near_messages =
         the<Messages>().find(region->start, region->bytes, access.writes()).has_value();
     if (std::ranges::find(regions_, region) == regions_.end()) {
@@ -272,7 +279,7 @@ void KernelWatch::settle_overwrite() {
   }
 }
 
-void KernelWatch::settle_suspicions() {
+void KernelWatch::settle_suspicions(bool may_hold) {
   if (overwrite_) {
     settle_overwrite();
   }
@@ -282,12 +289,18 @@ void KernelWatch::settle_suspicions() {
     }
     // A read that merely ran before the write that it lacks a barrier for is a race.
     if (site->use.undefined_read && !site->use.raced && !strayed_) {
-      report(describe_undefined_read(*site->use.undefined_read, order_));
+      const Touch& read = *site->use.undefined_read;
+      if (may_hold && read.region->space == Space::device) {
+        the<HeldReads>().hold(with_launch(describe_undefined_read(read, order_)), work_->first,
+                              work_->last, regions_);
+      } else {
+        report(describe_undefined_read(read, order_));
+      }
     }
   }
 }
 
-void KernelWatch::report(Diagnostic fault, bool fatal) const {
+Diagnostic KernelWatch::with_launch(Diagnostic fault) const {
   const diagnostics::Location launch = diagnostics::locate(work_->issued_at);
   if (fault.where.file.empty()) {
     fault.where = launch;
@@ -295,10 +308,14 @@ void KernelWatch::report(Diagnostic fault, bool fatal) const {
     fault.notes.push_back({launch, work_->name + " is launched here"});
   }
   std::erase_if(fault.notes, [](const diagnostics::Note& note) { return note.where.file.empty(); });
+  return fault;
+}
+
+void KernelWatch::report(Diagnostic fault, bool fatal) const {
   if (fatal) {
-    give_up(fault);
+    give_up(with_launch(fault));
   }
-  complain(fault);
+  complain(with_launch(std::move(fault)));
 }
 
 }  // namespace hip_emulator

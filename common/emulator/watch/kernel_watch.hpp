@@ -101,7 +101,8 @@ class KernelWatch final : public ThreadObserver {
   void conflict(Access earlier, Touch touch);
   void report_race(const Race& race);
   void settle_overwrite();
-  void settle_suspicions();
+  void settle_suspicions(bool may_hold = false);
+  Diagnostic with_launch(Diagnostic fault) const;
   void report(Diagnostic fault, bool fatal = false) const;
 
   void block_starts() override;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emulator/watch/held_reads.hpp"
 #include "emulator/watch/messages.hpp"
 
 namespace hip_emulator {
@@ -61,6 +62,9 @@ void write_run(const Side& to, std::size_t row, Run run, AccessKind kind) {
 
 bool check_order(const Party& party, Region* region, Address start, std::size_t bytes,
                  const Clock& clock) {
+  if (region != nullptr && !party.writes) {
+    the<HeldReads>().settle(*region);
+  }
   if (const auto collision = the<Messages>().find(start, bytes, party.writes)) {
     report_collision(party, *collision, 0);
     return false;

@@ -103,6 +103,36 @@ int main(int blocks, char**) {
                                                 HasSubstr("[unsupported]"))));
 }
 
+TEST_F(Kernels, AReadOfUnwrittenMemoryIsAnErrorUnlessItsResultIsOverwritten) {
+  add("a.cu",
+      R"(__global__ void twice(const int* x, int* y) { y[threadIdx.x] = 2 * x[threadIdx.x]; }
+int main(int, char** argv) {
+  int *x, *y, host[8];
+  cudaMalloc(&x, 32);
+  *argv[1] == 'm' ? cudaMallocManaged(&y, 32) : cudaMalloc(&y, 32);
+  twice<<<1, 8>>>(x, y);
+  for (const char* step = argv[1]; *step; ++step) {
+    if (*step == 's') cudaMemset(x, 0, 32);
+    if (*step == 'a') twice<<<1, 8>>>(x, y);
+    if (*step == 'p') twice<<<1, 7>>>(x, y);
+    if (*step == 'r') twice<<<1, 8>>>(y, x);
+    if (*step == 'd') cudaMemcpy(host, y, 32, cudaMemcpyDeviceToHost);
+    if (*step == 'x') exit(0);
+  }
+  cudaFree(x);
+  cudaFree(y);
+})");
+  ASSERT_THAT(run("lab-cc a.cu"), succeeds_silently());
+  // The steps: set x, run again on all or a part, read y in a kernel, download y, exit.
+  EXPECT_THAT(run("./a.out sad"),
+              ends(0, AllOf(HasSubstr("a.cu:1: warning: "), HasSubstr("warm-up"))));
+  for (const std::string steps : {"d", "sdad", "spd", "ad", "srsad", "s", "x", "msad"}) {
+    EXPECT_THAT(run("./a.out " + steps),
+                ends(1, testing::ContainsRegex("a.cu:1: error: .*uninitialized-read")))
+        << steps;
+  }
+}
+
 TEST_F(Kernels, AProgramsOwnCopyOfALibraryTemplateDoesNotStopAReport) {
   add("a.cu", R"(#include <string>
 template class std::basic_string<char>;
