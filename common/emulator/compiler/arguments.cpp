@@ -253,9 +253,9 @@ class ArgumentReader {
     if (!language_ && matches(name, "*.h *.hpp *.hh *.cuh")) {
       return;  // A rule's $^ brings its headers along.
     }
-    const Language by_name = name.ends_with(".cu")  ? Language::cuda
-                             : name.ends_with(".c") ? Language::c
-                                                    : Language::cxx;
+    const Language by_name = name.ends_with(".cu")                                 ? Language::cuda
+                             : name.ends_with(".c") && job_.role != Role::host_cxx ? Language::c
+                                                                                   : Language::cxx;
     const bool stays_cuda = by_name == Language::cuda && language_ == Language::cxx;
     job_.sources.push_back({file, stays_cuda ? by_name : language_.value_or(by_name)});
   }

@@ -11,8 +11,9 @@ namespace stencil::compiler {
 
 using Words = std::vector<std::string>;
 
-/// The name under which lab-cc was started.
-enum class Role { lab_cc, hipcc, nvcc };
+/// What lab-cc stands for, by the name under which it was started. The last two are the compilers
+/// behind mpicc and mpicxx.
+enum class Role { lab_cc, hipcc, nvcc, host_c, host_cxx };
 
 /// C++ is translated as HIP is, since hipcc takes kernels in any C++ file.
 enum class Language { c, cxx, cuda };

@@ -66,6 +66,16 @@ int answer_as_hipconfig(const Words& arguments) {
   return 0;
 }
 
+Role role_of(const std::string& name) {
+  const std::map<std::string, Role> roles{{"hipcc", Role::hipcc},
+                                          {"nvcc", Role::nvcc},
+                                          {"lab-host-cc", Role::host_c},
+                                          {"lab-host-c++", Role::host_cxx}};
+  return roles.contains(name)      ? roles.at(name)
+         : contains(name, "clang") ? Role::hipcc
+                                   : Role::lab_cc;
+}
+
 int run(const std::string& name, const Words& arguments) {
   const auto has = [&](const char* word) { return std::ranges::count(arguments, word) > 0; };
   const std::string first = arguments.empty() ? "" : arguments.front();
@@ -90,9 +100,7 @@ int run(const std::string& name, const Words& arguments) {
   if (first.starts_with("-print-") || first.starts_with("-dump")) {
     return hand_over(Command{{host_compiler()}}.add(arguments));
   }
-  const bool is_amds = name == "hipcc" || contains(name, "clang");
-  const Role role = is_amds ? Role::hipcc : name == "nvcc" ? Role::nvcc : Role::lab_cc;
-  return build(read_arguments(role, arguments)) ? 0 : 1;
+  return build(read_arguments(role_of(name), arguments)) ? 0 : 1;
 }
 
 }  // namespace

@@ -27,6 +27,10 @@ bool is_cuda(const Job& job, const Input& source) {
   return job.role == Role::nvcc || source.language == Language::cuda;
 }
 
+bool is_hip(const Job& job, const Input& source) {
+  return (job.role == Role::lab_cc || job.role == Role::hipcc) && source.language != Language::c;
+}
+
 /// Returns the macros by which code tells which compiler reads it.
 Words identity(const Job& job, const Input& source) {
   Words macros;
@@ -36,7 +40,7 @@ Words identity(const Job& job, const Input& source) {
   if (source.language == Language::cuda) {
     macros.emplace_back("-D__CUDACC__");
   }
-  if (job.role != Role::nvcc && source.language != Language::c) {
+  if (is_hip(job, source)) {
     macros.emplace_back("-D__HIPCC__");
   }
   if (job.role == Role::hipcc && source.language != Language::cuda) {
@@ -69,7 +73,7 @@ Words compile_flags(const Job& job, const Input& source) {
          {"-fno-strict-aliasing", "-Wno-unknown-pragmas",
           // The scheduler tells by the address of a shuffle which lanes of a warp are behind.
           "-fno-reorder-blocks", "-fno-reorder-blocks-and-partition"});
-  if (source.language != Language::c && !is_cuda(job, source)) {
+  if (is_hip(job, source) && !is_cuda(job, source)) {
     flags.insert(flags.begin(), "-Werror=narrowing");  // hipcc refuses what g++ only warns of.
   }
   append(flags, job.is_fast ? Words{"-O2"} : watching_flags());

@@ -42,6 +42,11 @@ std::map<std::string, std::string> project_environment() {
   std::map<std::string, std::string> variables{
       {"HIPCC", "hipcc"},  {"HIPCXX", "hipcc"},     {"NVCC", "nvcc"},
       {"CUDACXX", "nvcc"}, {"HIP_PLATFORM", "amd"}, {"MAKEFLAGS", setting("MAKEFLAGS")}};
+  // What mpicc and mpicxx build is then watched too, and finds the emulator's libraries by itself.
+  for (const std::string library : {"OMPI", "MPICH"}) {
+    variables[library + "_CC"] = "lab-host-cc";
+    variables[library + "_CXX"] = "lab-host-c++";
+  }
   // Makefiles often fix where the toolkit lies. A variable in MAKEFLAGS wins over that.
   for (const std::string name :
        {"ROCM_PATH", "ROCM_HOME", "ROCM_ROOT", "ROCM_DIR", "ROCM_INSTALL_DIR", "HIP_PATH",
@@ -53,12 +58,13 @@ std::map<std::string, std::string> project_environment() {
       variables["MAKEFLAGS"].append(" ").append(name).append("=").append(root);
     }
   }
-  // These also let g++ and mpicc build host code that calls the runtime.
+  // These also let g++ itself build host code that calls the runtime.
   for (const auto& [name, folder] : {std::pair{"PATH", root / "bin"},
                                      {"C_INCLUDE_PATH", root / "include"},
                                      {"CPLUS_INCLUDE_PATH", root / "include"},
                                      {"LIBRARY_PATH", root / "lib"},
                                      {"LD_RUN_PATH", root / "lib"},
+                                     {"LD_LIBRARY_PATH", root / "lib"},
                                      {"CMAKE_PREFIX_PATH", root}}) {
     variables[name] = folder.string() + (setting(name).empty() ? "" : ":" + setting(name));
   }

@@ -1,7 +1,7 @@
 # The folder toolkit/ of a tree, which is laid out like an install of ROCm or CUDA.
 set(toolkit "${PROJECT_BINARY_DIR}/toolkit")
 file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/llvm/bin")
-foreach(name IN ITEMS hipcc amdclang++ nvcc hipconfig hipify-perl)
+foreach(name IN ITEMS hipcc amdclang++ nvcc hipconfig hipify-perl lab-host-cc lab-host-c++)
   file(CREATE_LINK ../../bin/lab-cc "${toolkit}/bin/${name}" SYMBOLIC)
 endforeach()
 foreach(name IN ITEMS clang clang++ amdclang++)

@@ -121,7 +121,7 @@ TEST_F(Flags, OlderHostCodeCanIncludeTheRuntime) {
       "int main() { float4* x; return cudaMalloc(&x, sizeof *x) + cudaFree(x) + make_int2(0, 1).x; "
       "}");
   EXPECT_THAT(run("lab-cc --with '" CXX_COMPILER
-                  "' -std=c++11 -Wall -Wextra -Werror host.cpp -lcudart && ./a.out"),
+                  "' -std=c++11 -Wall -Wextra -Werror host.cpp -lcudart && lab-cc --with ./a.out"),
               succeeds_silently());
 }
 

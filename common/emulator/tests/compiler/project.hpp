@@ -45,6 +45,7 @@ class Project : public testing::Test {
                                    {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
                                    {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
                                    {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"},
+                                   {"OMPI_MCA_btl", "self,vader"},
                                    {"OMPI_MCA_odls_base_sigkill_timeout", "0"}},
                                   root},
                                  Seconds(300));
