@@ -45,18 +45,19 @@ std::string rest_of(std::string_view text, std::size_t cut, const fs::path& head
       .append(text.substr(marker_end));
 }
 
+/// The folder is of the user's choice, so all that is no precompiled header stays.
 void make_room(const fs::path& cache) {
-  std::multimap<fs::file_time_type, fs::path, std::greater<>> entries;
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> headers;
   for (const auto& entry : fs::directory_iterator(cache)) {
-    entries.emplace(entry.last_write_time(), entry.path());
+    if (std::error_code not_ours; fs::exists(entry.path() / "headers.gch", not_ours)) {
+      headers.emplace(entry.last_write_time(), entry.path() / "headers.gch");
+    }
   }
   std::uintmax_t bytes = 0;
-  for (const auto& [used, entry] : entries) {
-    std::error_code is_unfinished;
-    const std::uintmax_t size = fs::file_size(entry / "headers.gch", is_unfinished);
-    bytes += is_unfinished ? 0 : size;
-    if (bytes > cache_bytes && entry != entries.begin()->second) {
-      fs::remove_all(entry);
+  for (const auto& [used, file] : headers) {
+    bytes += fs::file_size(file);
+    if (bytes > cache_bytes && file != headers.begin()->second) {
+      fs::remove_all(file.parent_path());
     }
   }
 }

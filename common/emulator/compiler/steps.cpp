@@ -37,6 +37,11 @@ class Steps {
     if (!links && job_.sources.size() > 1 && !job_.output.empty()) {
       throw Error(Exit::usage, "-o names one file, but there are several sources and no link");
     }
+    for (const Input& source : job_.sources) {
+      if (std::error_code is_new; fs::equivalent(source.file, job_.output, is_new)) {
+        throw Error(Exit::usage, "-o would overwrite the source " + source.file.string());
+      }
+    }
     Words compiled;
     for (const Input& source : job_.sources) {
       const char* const ending = job_.product == Product::assembly ? ".s" : ".o";

@@ -41,6 +41,7 @@ TEST_F(Flags, BadUsageNamesItsCause) {
                                       {"-x fortran a.hip", "-x fortran"},
                                       {"-c", "no file"},
                                       {"-c a.hip a.hip -o a.o", "several sources"},
+                                      {"a.hip -o ./a.hip", "would overwrite the source a.hip"},
                                       {"--ptx a.hip", "--ptx asks for a GPU's own code"},
                                       {"-fsanitize=address a.hip", "-fsanitize=address"},
                                       {"a.f90", "Fortran"},
@@ -160,11 +161,15 @@ TEST_F(HeaderCache, NeverChangesAResult) {
 
 TEST_F(HeaderCache, DropsTheOldestWhenItIsFull) {
   add("a.hip", "#include <stddef.h>\nint main() {}\n");
-  EXPECT_THAT(
-      run("mkdir -p kept/old kept/new && truncate -s 150M kept/old/headers.gch "
-          "kept/new/headers.gch && "
-          "touch -d 2001-01-01 kept/old && lab-cc -c --cache kept a.hip && ls kept | tail -n +2"),
-      ends(0, "new\n"));
+  add("kept/thesis/text", "mine");
+  EXPECT_THAT(run(R"(set -e
+mkdir kept/old kept/new
+truncate -s 150M kept/old/headers.gch kept/new/headers.gch
+touch -d 2001-01-01 kept/old
+touch -d 2000-01-01 kept/thesis
+lab-cc -c --cache kept a.hip
+ls kept | tail -n +2)"),
+              ends(0, "new\nthesis\n"));
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #define __HIP_PLATFORM_NVIDIA__
 #endif
 
-#include <cuda_profiler_api.h>
 #include <cuda_runtime.h>
 
 #include <cassert>
@@ -16,6 +15,10 @@
 #include <cstdio>
 
 #include "hip_names.h"
+
+// The runtime has these two, but a small install of CUDA lacks their header.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
 
 // The rest has no twin in CUDA's runtime, or one with other arguments.
 using hipDevice_t = int;
