@@ -50,7 +50,7 @@ TEST_F(ReleaseOne, GradingSettingsGiveTheSameTable) {
 
 TEST_F(ReleaseOne, TheCMakeOptionsAreStillRead) {
   const Captured run =
-      cmake({"-S", COURSE_FOLDER, "-B", "tree", "-DCMAKE_CXX_COMPILER=" CXX_COMPILER,
+      cmake({"-S", COURSE_FOLDER, "-B", "tree", std::string("-DCMAKE_CXX_COMPILER=") + CXX_COMPILER,
              "-DLAB_BACKEND=cpu", "-DLAB_GPU_ARCHITECTURES=", "-DLAB_WERROR=ON", "-DLAB_TESTS=OFF",
              "-DLAB_INSTALL_SOLUTIONS=OFF", "-DCMAKE_UNITY_BUILD=OFF",
              "-DLAB_EXTRA_COURSES=" + (stored / "course").string()});
@@ -76,8 +76,8 @@ TEST_F(ReleaseOne, TheExerciseProjectBuildsAModuleAndAProgram) {
   build("", root / "main.hip");
   EXPECT_EQ(capture({{root / "out/program"}}).ending->status, 64);
   build("01-cpu-gold", stored / "student/cpu_gold.cpp");
-  EXPECT_TRUE(capture({{TREE_FOLDER "/checkers/01-cpu-gold", "--module", root / "out/exercise.so",
-                        "--report", root}})
+  EXPECT_TRUE(capture({{fs::path(TREE_FOLDER) / "checkers/01-cpu-gold", "--module",
+                        root / "out/exercise.so", "--report", root}})
                   .succeeded());
   EXPECT_THAT(read_file(root / "rank-0.jsonl"),
               AllOf(HasSubstr("\"passed\""), Not(HasSubstr("\"failed\""))));

@@ -11,7 +11,7 @@ namespace {
 
 AddressMap& address_map = the<AddressMap>();
 const Messages& messages = the<Messages>();
-const Timeline& timeline = the<Timeline>();
+const Timeline& streams = the<Timeline>();
 
 Party host(bool writes) {
   return {Party::Role::host, "the host", writes, diagnostics::capture_stack()};
@@ -66,7 +66,7 @@ void watch_host_access(Address address, std::size_t bytes, std::size_t element_b
     if (is_new_host_fault(caller)) {
       report_stray({"the host", writes, address, element_bytes}, *region);
     }
-  } else if (const auto found = find_unordered(*region, address, bytes, writes, timeline.host());
+  } else if (const auto found = find_unordered(*region, address, bytes, writes, streams.host());
              found && is_new_host_fault(caller)) {
     report_missing_sync(host(writes), element_name(*region, found->address, element_bytes),
                         *found->work, found->access);

@@ -148,9 +148,8 @@ TEST_F(HeaderCache, NeverChangesAResult) {
   EXPECT_THAT(run(build), ends(20, "1\n"));
   for (const std::string damage :
        {"echo junk >\"$file\"", "truncate -s 100000 \"$file\"", "rm \"$file\""}) {
-    EXPECT_THAT(run("for file in ?kept?/*/*.gch; do " + damage + "; done; " + build),
-                ends(20, "1\n"))
-        << damage;
+    EXPECT_THAT(run("for file in ?kept?/*/*.gch; do " + damage + "; done"), succeeds_silently());
+    EXPECT_THAT(run(build), ends(20, "1\n")) << damage;
     EXPECT_THAT(run(build), ends(20, "0\n")) << damage;
   }
   EXPECT_THAT(run("lab-cc --cache a.h a.hip && ./a.out"), ends(20, "")) << "no folder to be had";
