@@ -9,6 +9,7 @@
 int main(int argc, char** argv) try {
   std::cout << stencil::translator::translate(
       stencil::read_file(argc == 2 ? argv[1] : "/dev/stdin"));
+  return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 2;
