@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "emulator/compiler/flags.hpp"
 #include "emulator/compiler/job.hpp"
@@ -63,13 +64,6 @@ class ArgumentReader {
       } else if (!word.empty()) {
         add_file(word);
       }
-    }
-    // nvcc's -x also counts for the files before it.
-    for (std::size_t n = 0; n < sources_before_language_.value_or(0); ++n) {
-      Input& source = job_.sources[n];
-      source.language = source.language == Language::cxx && first_language_ == Language::cuda
-                            ? Language::cuda
-                            : source.language;
     }
     return job_;
   }
@@ -208,9 +202,11 @@ class ArgumentReader {
                 : name == "c"            ? Language::c
                 : name.starts_with("cu") ? Language::cuda
                                          : Language::cxx;
-    if (!sources_before_language_) {
-      sources_before_language_ = job_.sources.size();
-      first_language_ = language_;
+    // nvcc's -x also counts for the files before it.
+    if (!std::exchange(has_seen_language_, true) && language_ == Language::cuda) {
+      for (Input& source : job_.sources) {
+        source.language = source.language == Language::c ? Language::c : Language::cuda;
+      }
     }
   }
 
@@ -264,8 +260,7 @@ class ArgumentReader {
   Job job_;
   bool asked_for_fast_ = false;
   std::optional<Language> language_;
-  std::optional<Language> first_language_;
-  std::optional<std::size_t> sources_before_language_;
+  bool has_seen_language_ = false;
 };
 
 }  // namespace

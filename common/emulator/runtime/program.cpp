@@ -19,11 +19,6 @@
 namespace hip_emulator {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 std::optional<std::size_t> number_in(const char* name, std::size_t least, std::size_t most) {
   const std::string_view text = variable(name);
   if (text.empty()) {
@@ -88,6 +83,11 @@ void start_program() {
 }
 
 }  // namespace
+
+std::string_view variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 
 void tell(const std::string& text) {
   for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {

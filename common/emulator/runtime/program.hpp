@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace hip_emulator {
 
@@ -20,6 +21,9 @@ struct Program {
 };
 
 inline constinit Program program;
+
+/// Returns the value of an environment variable, empty if it is not set.
+std::string_view variable(const char* name);
 
 /// Prints "note: `text`" on standard error. Of several ranks only the first does.
 void tell(const std::string& text);

@@ -13,6 +13,7 @@
 #include "emulator/inspect.hpp"
 #include "emulator/runtime/fibers.hpp"
 #include "emulator/runtime/launch.hpp"
+#include "emulator/runtime/program.hpp"
 
 namespace hip_emulator {
 
@@ -28,8 +29,8 @@ namespace {
 FiberPool& fibers = the<FiberPool>();
 
 [[gnu::constructor]] void read_warp_size() {
-  const char* const setting = std::getenv("LAB_WARP_SIZE");
-  const std::string_view lanes = setting == nullptr || *setting == '\0' ? "64" : setting;
+  const std::string_view setting = variable("LAB_WARP_SIZE");
+  const std::string_view lanes = setting.empty() ? "64" : setting;
   if (lanes != "32" && lanes != "64") {
     fmt::print(stderr, "LAB_WARP_SIZE is '{}'; it must be 32 or 64\n", lanes);
     std::_Exit(2);

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "emulator/runtime/program.hpp"
 #include "emulator/runtime/ranges.hpp"
 #include "emulator/watch/heap.hpp"
 #include "emulator/watch/transfers.hpp"
@@ -12,10 +12,7 @@
 namespace hip_emulator {
 namespace {
 
-bool device_messages_allowed = [] {
-  const char* const setting = std::getenv("LAB_GPU_AWARE");
-  return setting != nullptr && std::string_view(setting) == "1";
-}();
+bool device_messages_allowed = variable("LAB_GPU_AWARE") == "1";
 
 /// Sorts the extents, and joins those that touch.
 std::vector<Message::Range> ranges_of(std::span<const Extent> extents) {
